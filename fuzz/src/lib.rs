@@ -1,6 +1,7 @@
 //! What must hold for any input. Each function panics if it does not.
 
 mod files;
+mod grammar;
 mod notation;
 mod programs;
 
@@ -10,7 +11,7 @@ use dice_core::{Limit, Limits};
 
 pub use files::{bestiary, build, saved, stat_block};
 pub use notation::{evaluate, message, parse};
-pub use programs::program;
+pub use programs::{program, valid_program};
 
 /// Small enough for hundreds of tables a second.
 fn limits() -> Limits {

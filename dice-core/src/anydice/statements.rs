@@ -198,6 +198,8 @@ impl<'a> Compiler<'a> {
         self.emit(Instruction::NoResult, span);
         self.land(over_body);
         self.code.functions.extend(self.function.take());
+        // The parameters mean nothing to the blocks around the definition.
+        self.bound.clear();
         Ok(())
     }
 
