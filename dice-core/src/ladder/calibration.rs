@@ -338,8 +338,9 @@ impl Settings {
     ///
     /// Where matches have teams, the handicap's weights are fitted first; that needs matches whose
     /// pairing did not even out the teams. Then the handicap's scale, the first deviation and
-    /// the drift by time and by match are searched. Last, if teams are `independent_of_skill`,
-    /// the scale is set so that the final ratings show none of the handicap.
+    /// the drift by time and by match are searched. Last, the scale is set from how players fare as
+    /// they change their teams. If too few do, and teams are `independent_of_skill`, it is set so
+    /// that the final ratings show none of the handicap.
     ///
     /// # Errors
     /// As [`evaluate`](Self::evaluate).
@@ -399,31 +400,9 @@ impl Settings {
                 }
             }
         }
-        if best.handicap.independent_of_skill && !samples.is_empty() {
-            for _ in 0..2 {
-                best.handicap.scale = (best.handicap.scale
-                    * (1.0 + best.left_in_ratings(matches, &meter)?))
-                .clamp(0.0, 100.0);
-            }
+        if !samples.is_empty() {
+            best.settle_scale(matches, &meter)?;
         }
         Ok(best)
-    }
-
-    /// The share of the teams' handicap that the final ratings still show, by regression.
-    /// The log-loss is nearly flat in the scale, and Glicko-2 puts its least some 7% too high.
-    fn left_in_ratings(&self, matches: &[Match], meter: &Meter) -> Result<f64> {
-        let points = self.handicaps(matches)?;
-        let ladder = self.replay(matches, &points, None, meter)?.0;
-        let (mut along, mut squares) = (0.0, 0.0);
-        for (game, points) in matches.iter().zip(points) {
-            if let (Some(opponent), Some(_)) = (&game.opponent, &game.team) {
-                let of_teams = points - game.handicap * self.handicap.scale;
-                along += of_teams
-                    * (ladder.hidden(&game.player, None).rating
-                        - ladder.hidden(opponent, None).rating);
-                squares += of_teams * of_teams;
-            }
-        }
-        Ok(if squares > 1e-9 { along / squares } else { 0.0 })
     }
 }

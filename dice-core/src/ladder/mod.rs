@@ -23,6 +23,7 @@ mod open;
 mod population;
 mod queue;
 mod rating;
+mod scale;
 mod settings;
 mod team;
 mod tickets;

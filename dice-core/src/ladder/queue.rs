@@ -134,7 +134,9 @@ impl Ladder {
                 crate::error::quote(player),
                 open.id
             ));
-            return Err(error.with_hint("record its result, or cancel it"));
+            return Err(error.with_hint(
+                "record its result or cancel it; with neither, it lapses after `queue.match_ms`",
+            ));
         }
         let (from, by) = (settings.queue.bot_from_ms, settings.queue.bot_by_ms);
         let bot_after_ms = from + generator.below(u64::from(by - from) + 1) as u32;

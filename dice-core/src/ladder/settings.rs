@@ -156,7 +156,8 @@ settings! {
         roles_in_updates: bool = false;
         /// If so, the rating points of a pure counter. 150.
         role_points: f64 = 150.0, in 0.0..=POINTS;
-        /// Whether a [fit](Settings::fit) takes team strength to say nothing about skill. Yes.
+        /// Whether a [fit](Settings::fit) takes team strength to say nothing about skill, where the
+/// results cannot tell the two apart. Yes.
         independent_of_skill: bool = true;
         /// Rising points (raw, final) of a curve through 0 that the teams' sum goes through; none.
         curve: Vec<(f64, f64)> = Vec::new();
@@ -187,8 +188,8 @@ settings! {
         bot_below: f64 = 7000.0, in 0.0..=1e9;
         /// Nobody who may have a bot is paired with less chance than this. 0.1.
         least_chance: f64 = 0.1, in 0.0..=0.5;
-        /// Whether a player in an open match is refused by `join`. No.
-        one_match_at_a_time: bool = false;
+        /// Whether `join` refuses a player in an open match, until that has a result or lapses. Yes.
+one_match_at_a_time: bool = true;
         /// A match with no result is closed after this long. 3,600,000.
         match_ms: u32 = 3_600_000;
         /// The ids of at least so many latest results are kept, to know one that comes again. 10,000.

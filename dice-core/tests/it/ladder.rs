@@ -253,10 +253,10 @@ fn the_visible_rating_keeps_its_rules_and_approaches_the_hidden_one() {
 }
 
 fn pairs(ladder: &mut Ladder, now: u64) -> Vec<String> {
-    ladder
-        .poll(now)
-        .unwrap()
-        .into_iter()
+    let made = ladder.poll(now).unwrap();
+    made.iter()
+        .for_each(|made| assert!(ladder.cancel_match(&made.id)));
+    made.into_iter()
         .map(|made| made.player + made.opponent.as_deref().unwrap_or(" bot"))
         .collect()
 }
@@ -295,6 +295,7 @@ fn the_queue_serves_the_oldest_with_the_best_match() {
 fn random_queues_keep_the_promises() {
     let (mut settings, mut random) = (Settings::default(), Random::new(6));
     settings.queue.windows = vec![(0, 0.001), (20_000, 0.004)];
+    settings.queue.one_match_at_a_time = false;
     let (mut ladder, mut waiting, mut bots) =
         (Ladder::new(settings, 1).unwrap(), BTreeMap::new(), 0);
     for now in (0..3_000_000).step_by(1000) {
