@@ -2,7 +2,7 @@
 
 use super::{Item, Value, fold};
 use crate::error::quote;
-use crate::{Error, Result};
+use crate::{Error, Fraction, Result};
 
 /// Columns that are for people.
 const REMARKS: [&str; 6] = [
@@ -19,6 +19,37 @@ const END: &str = "\u{3}";
 struct Row {
     line: usize,
     cells: Vec<String>,
+}
+
+fn words(cell: &str) -> Vec<String> {
+    let words = cell.split(|c: char| !c.is_alphabetic());
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
+/// Leaves out each row that totals the whole table or the rows since the last total.
+/// A creature may be called `Sum`, so the name alone does not settle that.
+fn without_totals(rows: Vec<&Row>, key: usize) -> Vec<&Row> {
+    let plain = Vec::from_iter(
+        rows.iter()
+            .copied()
+            .filter(|row| !row.is_named_a_total(key)),
+    );
+    let (mut kept, mut group_start) = (Vec::new(), 0);
+    for row in rows {
+        let is_total = row.is_named_a_total(key)
+            && (row.can_only_be_a_total(key)
+                || [&kept[group_start..], &kept, &plain]
+                    .iter()
+                    .any(|rows| row.sums_up(rows, key)));
+        match is_total {
+            true => group_start = kept.len(),
+            false => kept.push(row),
+        }
+    }
+    kept
 }
 
 /// The rows under the first header that has one of `key_columns`, each as a table of its filled
@@ -40,12 +71,9 @@ pub(crate) fn rows(text: &str, key_columns: &[&str]) -> Result<Vec<Item>> {
         require_closed_quotes(&all, separator)?;
         let (header, body) = (&all[top], &all[top + 1..all.len() - 1]);
         let key = header.cells.iter().position(is_key).unwrap_or_default();
-        let is_data = |row: &&Row| {
-            row.filled().next().is_some() && row.cells != header.cells && !row.is_total(key)
-        };
-        let mut entries = body
-            .iter()
-            .filter(is_data)
+        let is_data = |row: &&Row| row.filled().next().is_some() && row.cells != header.cells;
+        let mut entries = without_totals(body.iter().filter(is_data).collect(), key)
+            .into_iter()
             .map(|row| row.entries(header))
             .collect::<Result<Vec<_>>>()?;
         entries.retain(|row| !row.is_empty());
@@ -120,25 +148,43 @@ impl Row {
             .filter(|(_, cell)| !cell.is_empty())
     }
 
-    /// Whether it is a spreadsheet's `Grand Total`, `Forest Total`, `Average:` or the like.
-    fn is_total(&self, key: usize) -> bool {
-        let names_a_total = |cell: &String| {
-            let name = cell.to_lowercase();
-            let words: Vec<_> = name
-                .split(|c: char| !c.is_alphabetic())
-                .filter(|word| !word.is_empty())
-                .collect();
+    /// Whether it is called `Grand Total`, `Forest Total`, `Average:` or the like.
+    fn is_named_a_total(&self, key: usize) -> bool {
+        let first = self.filled().next().map(|(_, cell)| cell);
+        first.into_iter().chain(self.cells.get(key)).any(|cell| {
             matches!(
-                words[..],
+                words(cell).iter().map(String::as_str).collect::<Vec<_>>()[..],
                 [.., "total" | "totals" | "subtotal" | "subtotals"]
                     | ["sum" | "average" | "averages" | "avg"]
             )
-        };
-        let first = self.filled().next().map(|(_, cell)| cell);
-        first
-            .into_iter()
-            .chain(self.cells.get(key))
-            .any(names_a_total)
+        })
+    }
+
+    /// Whether its name is none that a creature could have.
+    fn can_only_be_a_total(&self, key: usize) -> bool {
+        let name = self.cells.get(key).map_or("", String::as_str);
+        let is_heading = |word: &String| word == "grand" || word.starts_with("subtotal");
+        name.is_empty() || name.ends_with(':') || words(name).iter().any(is_heading)
+    }
+
+    /// Whether each of its numbers is the sum or the mean of that column of `rows`, as a sheet rounds it.
+    fn sums_up(&self, rows: &[&Self], key: usize) -> bool {
+        let number = |cell: &String| cell.parse::<Fraction>().ok().map(|number| number.to_f64());
+        let mut figures = self.filled().filter(|(column, _)| *column != key);
+        !rows.is_empty()
+            && figures.all(|(column, cell)| {
+                let above =
+                    Vec::from_iter(rows.iter().filter_map(|row| number(row.cells.get(column)?)));
+                let sum: f64 = above.iter().sum();
+                let is_near = |own: f64, worked: f64| {
+                    (own - worked).abs() <= if own.fract() == 0.0 { 0.5 } else { 0.05 }
+                };
+                match number(cell) {
+                    Some(own) => is_near(own, sum) || is_near(own, sum / above.len() as f64),
+                    // A formula, or a number in a form that only its column settles.
+                    None => cell.starts_with('=') || !cell.contains(char::is_alphabetic),
+                }
+            })
     }
 
     fn entries(&self, header: &Row) -> Result<Vec<Entry>> {
