@@ -6,7 +6,7 @@ use crate::notation::faces::Faces;
 use crate::notation::ratio::Ratio;
 use crate::notation::suffix::{Comparison, Suffix, Test};
 use crate::notation::table::Tables;
-use crate::notation::terms::{PRECISION, Term};
+use crate::notation::terms::{BLEED, PERSISTENT, PRECISION, SPLASH, Term};
 use crate::notation::tree::{DiceTerm, Kind, Node, Operator, Sign};
 use crate::{Expr, Result};
 
@@ -20,6 +20,7 @@ pub(crate) struct Damage {
 #[derive(Clone, Debug)]
 pub(super) struct DamageTerm {
     kind: Option<String>,
+    pub is_precision: bool,
     pub timing: Timing,
     pub sign: Sign,
     pub node: Node,
@@ -37,7 +38,7 @@ pub(super) enum Timing {
 
 impl Timing {
     fn of(term: &Term) -> Self {
-        match (term.label_has("persistent"), term.label_has("splash")) {
+        match (term.label_has(PERSISTENT), term.label_has(SPLASH)) {
             (true, _) => Self::Persistent,
             (_, true) => Self::Splash,
             _ => Self::WithBlow,
@@ -47,42 +48,41 @@ impl Timing {
 
 impl Damage {
     pub fn new(expr: Expr) -> Result<Self> {
-        let (text, all) = (expr.text(), expr.summands());
-        let kinds = all
-            .iter()
-            .map(|term| term.damage_type().map_err(|error| error.in_text(text)))
-            .collect::<Result<Vec<_>>>()?;
-        let mut whole: Vec<DamageTerm> = Vec::new();
-        for (term, kind) in all.iter().zip(&kinds) {
-            let timing = Timing::of(term);
-            let same_kind = || {
-                all.iter()
-                    .zip(&kinds)
-                    .filter(|(other, its_kind)| *its_kind == kind && Timing::of(other) == timing)
-                    .map(|(term, _)| term)
-            };
-            if same_kind().all(|term| term.node.is_whole()) {
-                whole.push(DamageTerm {
-                    kind: kind.clone(),
-                    timing,
-                    sign: term.sign,
-                    node: term.node.clone(),
-                });
-            } else if whole
-                .iter()
-                .all(|earlier| earlier.kind != *kind || earlier.timing != timing)
-            {
+        let mut all = Vec::new();
+        for term in expr.summands() {
+            expr.placed(term.require_one_category())?;
+            all.push(DamageTerm {
+                kind: expr.placed(term.damage_type())?,
+                is_precision: term.label_has(PRECISION),
+                timing: Timing::of(&term),
+                sign: term.sign,
+                node: term.node.clone(),
+            });
+        }
+        let mut terms: Vec<DamageTerm> = Vec::new();
+        for term in &all {
+            let like = || all.iter().filter(|other| other.is_like(term));
+            if like().all(|term| term.node.is_whole()) {
+                terms.push(term.clone());
+            } else if !terms.iter().any(|earlier| earlier.is_like(term)) {
                 // A type with any fraction in it is rounded once, as a whole.
-                let node = Node::sum_of(same_kind().map(|term| (term.sign, term.node.clone())));
-                whole.push(DamageTerm {
-                    kind: kind.clone(),
-                    timing,
+                terms.push(DamageTerm {
                     sign: Sign::Plus,
-                    node,
+                    node: Node::sum_of(like().map(|term| (term.sign, term.node.clone()))),
+                    ..term.clone()
                 });
             }
         }
-        Ok(Self { expr, terms: whole })
+        Ok(Self { expr, terms })
+    }
+
+    /// In Pathfinder bleed is always persistent, whether or not its label says so.
+    pub fn make_bleed_persistent(&mut self) {
+        for term in &mut self.terms {
+            if term.own_type() == Some(BLEED) {
+                term.timing = Timing::Persistent;
+            }
+        }
     }
 
     /// The type that damage with none takes when this is the weapon's; empty if it has none.
@@ -92,7 +92,8 @@ impl Damage {
 
     /// The type of its first term, precision included.
     pub fn first_label(&self) -> Option<&str> {
-        self.terms[0].kind.as_deref()
+        let first = &self.terms[0];
+        first.own_type().or(first.is_precision.then_some(PRECISION))
     }
 
     /// The types that it states.
@@ -125,6 +126,7 @@ impl Damage {
             let node = Node::new(Kind::Product(factors.into()), span);
             let terms = vec![DamageTerm {
                 kind: kind.clone(),
+                is_precision: false,
                 timing: Timing::WithBlow,
                 sign: Sign::Plus,
                 node,
@@ -167,11 +169,20 @@ pub(super) fn plain_sum(node: &Node) -> Option<&DiceTerm> {
 impl DamageTerm {
     /// `None` takes the weapon's.
     pub fn own_type(&self) -> Option<&str> {
-        self.kind.as_deref().filter(|_| !self.is_precision())
+        self.kind.as_deref()
     }
 
-    pub fn is_precision(&self) -> bool {
-        self.kind.as_deref() == Some(PRECISION)
+    /// `precision` or `splash`, which a defence can name besides the type.
+    pub fn category(&self) -> Option<&'static str> {
+        match self.timing {
+            Timing::Splash => Some(SPLASH),
+            _ => self.is_precision.then_some(PRECISION),
+        }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (&self.kind, self.is_precision, self.timing)
+            == (&other.kind, other.is_precision, other.timing)
     }
 }
 

@@ -5,7 +5,7 @@ use dashu_int::IBig;
 use super::blow::Blow;
 use crate::distribution::Table;
 use crate::limits::Meter;
-use crate::notation::terms::{PRECISION, covers};
+use crate::notation::terms::{PRECISION, SPLASH, covers};
 use crate::{Error, Fraction, Result};
 
 /// One defence against a damage type.
@@ -130,8 +130,11 @@ impl Defences {
     }
 
     /// What meets a blow before it is joined to another.
-    pub(super) fn of_precision(&self) -> Self {
-        let typed = self.typed.iter().filter(|(name, _)| name == PRECISION);
+    pub(super) fn of_categories(&self) -> Self {
+        let typed = self
+            .typed
+            .iter()
+            .filter(|(name, _)| name == PRECISION || name == SPLASH);
         Self::new(typed.cloned().collect(), 0, Fraction::ONE, 0)
     }
 
@@ -148,13 +151,33 @@ impl Defences {
     /// The defences that meet `kind`. Resistance to the types in `pierced` is ignored.
     pub(super) fn against(&self, kind: &str, pierced: &[String]) -> TypeDefences {
         let is_pierced = pierced.iter().any(|name| covers(name, kind));
-        // Precision goes on to meet `all` as a part of the weapon's type.
-        let meets = |name: &str| name == kind || (kind != PRECISION && covers(name, kind));
+        // Precision and splash go on to meet `all` as a part of their type.
+        let is_category = kind == PRECISION || kind == SPLASH;
+        let meets = |name: &str| name == kind || (!is_category && covers(name, kind));
         let mut defences = TypeDefences::default();
         for (_, defence) in self.typed.iter().filter(|(name, _)| meets(name)) {
             defences.add(*defence, is_pierced);
         }
         defences
+    }
+
+    /// What meets the `category` of some damage before it joins the rest of its `kind`. Of two
+    /// weaknesses or two resistances only the greater counts, so the type's is taken off.
+    pub(super) fn against_category(
+        &self,
+        category: &str,
+        kind: &str,
+        pierced: &[String],
+    ) -> TypeDefences {
+        let (own, of_type) = (self.against(category, pierced), self.against(kind, pierced));
+        match category {
+            SPLASH => TypeDefences {
+                weakness: (own.weakness - of_type.weakness).max(0),
+                resistance: (own.resistance - of_type.resistance).max(0),
+                ..own
+            },
+            _ => own,
+        }
     }
 
     /// The final damage, from the independent amounts of each type in order of appearance.

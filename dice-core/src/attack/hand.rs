@@ -22,7 +22,8 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Role<'a> {
     pub kind: &'a str,
-    pub is_precision: bool,
+    /// `precision` or `splash`.
+    pub category: Option<&'static str>,
     /// Whether the outcome's share applies.
     pub scaled: bool,
     /// Whether no penalty takes the type's amount below 1.
@@ -106,7 +107,7 @@ impl<'a> Gathering<'a, '_> {
                 kind: term
                     .own_type()
                     .unwrap_or(damages[self.blow.weapon].main_type()),
-                is_precision: term.is_precision(),
+                category: term.category(),
                 scaled,
                 has_floor: false,
             };

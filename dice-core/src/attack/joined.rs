@@ -5,6 +5,7 @@ use super::blow::Blow;
 use super::hand::{Group, Role, Source};
 use super::portion::{Portion, portions};
 use super::summands::Summands;
+use crate::notation::terms::PRECISION;
 use crate::{Error, Result};
 
 impl<'a> Armoury<'a> {
@@ -19,16 +20,17 @@ impl<'a> Armoury<'a> {
         };
         let mut held = self.with_earlier(earlier, self.arsenal.hand(earlier, self.meter)?)?;
         // Precision counts once, on the better hit.
-        let has_precision = |groups: &[Group]| groups.iter().any(|group| group.role.is_precision);
+        let is_precision = |group: &Group| group.role.category == Some(PRECISION);
+        let has_precision = |groups: &[Group]| groups.iter().any(is_precision);
         if has_precision(&groups) && has_precision(&held) {
             let lesser = if earlier.share < blow.share {
                 &mut held
             } else {
                 &mut groups
             };
-            lesser.retain(|group| !group.role.is_precision);
+            lesser.retain(|group| !is_precision(group));
         }
-        let defences = &self.defences[earlier.target].of_precision();
+        let defences = &self.defences[earlier.target].of_categories();
         for places in portions(earlier, &held, defences) {
             let own: Vec<_> = places.iter().map(|&place| &held[place]).collect();
             let kind = own[0].role.kind;
@@ -51,7 +53,7 @@ impl<'a> Armoury<'a> {
             groups.push(Group {
                 role: Role {
                     kind,
-                    is_precision: false,
+                    category: None,
                     scaled: false,
                     has_floor: false,
                 },

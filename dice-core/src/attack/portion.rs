@@ -6,7 +6,7 @@ use super::hand::{Group, Role};
 use super::summands::{Summands, Tray};
 use crate::distribution::Table;
 use crate::limits::{Meter, product};
-use crate::notation::terms::PRECISION;
+use crate::notation::terms::{PRECISION, SPLASH};
 use crate::{Error, Fraction, Result};
 
 /// What some dice come to, and where that goes.
@@ -52,7 +52,11 @@ impl<'a> Portion<'a, '_> {
             each.fold(0, i128::saturating_add)
         };
         let is_plain = |group: &&Group| {
-            group.role.kind == kind && (!group.role.is_precision || against(PRECISION).is_empty())
+            group.role.kind == kind
+                && group
+                    .role
+                    .category
+                    .is_none_or(|category| against(category).is_empty())
         };
         let share = self.share();
         let floor_may_bite = self.blow.at_least_one && !share.denominator().is_one();
@@ -165,7 +169,6 @@ impl<'a> Portion<'a, '_> {
     /// Sums `amounts` by type, applies the outcome's share, then the defences.
     fn after_defences(&self, amounts: &[Amount<'a>]) -> Result<Table> {
         let blow = self.blow;
-        let against_precision = self.defences.against(PRECISION, &blow.pierced);
         let mut by_type: Vec<(&str, Table)> = Vec::new();
         for &(
             Role {
@@ -177,20 +180,23 @@ impl<'a> Portion<'a, '_> {
             if by_type.iter().any(|(known, _)| *known == kind) {
                 continue;
             }
-            let is_apart = |role: &Role| role.is_precision && !against_precision.is_empty();
-            let of_type = amounts.iter().filter(|(role, _)| role.kind == kind);
-            let (precision, plain): (Vec<_>, Vec<_>) =
-                of_type.partition(|(role, _)| is_apart(role));
-
-            let mut amount = self.with_share(&plain, has_floor)?;
-            if !precision.is_empty() {
-                let precision = self.with_share(&precision, false)?;
-                amount = amount.plus(
-                    &against_precision.apply(&precision, self.meter)?,
-                    self.meter,
-                )?;
+            let mut plain = Vec::from_iter(amounts.iter().filter(|(role, _)| role.kind == kind));
+            let mut apart = Table::constant(0);
+            for category in [PRECISION, SPLASH] {
+                let defences = self
+                    .defences
+                    .against_category(category, kind, &blow.pierced);
+                if !defences.is_empty() {
+                    let own = plain.extract_if(.., |(role, _)| role.category == Some(category));
+                    let own = self.with_share(&Vec::from_iter(own), false)?;
+                    apart = apart.plus(&defences.apply(&own, self.meter)?, self.meter)?;
+                }
             }
-            by_type.push((kind, amount));
+            by_type.push((
+                kind,
+                self.with_share(&plain, has_floor)?
+                    .plus(&apart, self.meter)?,
+            ));
         }
         self.defences.apply(&by_type, &blow.pierced, self.meter)
     }

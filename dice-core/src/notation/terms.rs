@@ -4,12 +4,14 @@ use super::tree::{Kind, Node, Sign};
 use crate::error::quote;
 use crate::{Error, ErrorKind, Result};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Term<'a> {
     pub sign: Sign,
     pub node: &'a Node,
     /// Its own label, or else one that reaches it.
     pub label: Option<&'a str>,
+    /// The labels of the brackets around it, the innermost first.
+    outer: Vec<&'a str>,
 }
 
 /// Which terms a label marks.
@@ -23,7 +25,7 @@ pub(crate) enum Reach {
 
 pub(crate) fn terms(root: &Node, reach: Reach) -> Vec<Term<'_>> {
     let mut terms = Vec::new();
-    flatten(root, Sign::Plus, reach, &mut terms);
+    flatten(root, Sign::Plus, reach, &[], &mut terms);
     inherit(&mut terms, None, reach);
     terms
 }
@@ -32,12 +34,18 @@ fn inherit<'a>(terms: &mut [Term<'a>], mut next: Option<&'a str>, reach: Reach) 
     for term in terms.iter_mut().rev() {
         term.label = term.label.or(next);
         if reach == Reach::Backwards {
-            next = term.label;
+            next = term.label_for_earlier();
         }
     }
 }
 
-fn flatten<'a>(node: &'a Node, sign: Sign, reach: Reach, terms: &mut Vec<Term<'a>>) {
+fn flatten<'a>(
+    node: &'a Node,
+    sign: Sign,
+    reach: Reach,
+    outer: &[&'a str],
+    terms: &mut Vec<Term<'a>>,
+) {
     let times = |other: Sign| {
         if other == sign {
             Sign::Plus
@@ -46,16 +54,23 @@ fn flatten<'a>(node: &'a Node, sign: Sign, reach: Reach, terms: &mut Vec<Term<'a
         }
     };
     let first = terms.len();
+    let within = Vec::from_iter(
+        node.label
+            .as_deref()
+            .into_iter()
+            .chain(outer.iter().copied()),
+    );
     match &node.kind {
         Kind::Sum(parts) => parts
             .iter()
-            .for_each(|(own, part)| flatten(part, times(*own), reach, terms)),
-        Kind::Bracket(inner) => flatten(inner, sign, reach, terms),
-        Kind::Negated(inner) => flatten(inner, times(Sign::Minus), reach, terms),
+            .for_each(|(own, part)| flatten(part, times(*own), reach, &within, terms)),
+        Kind::Bracket(inner) => flatten(inner, sign, reach, &within, terms),
+        Kind::Negated(inner) => flatten(inner, times(Sign::Minus), reach, &within, terms),
         _ => terms.push(Term {
             sign,
             node,
             label: last_label(node),
+            outer: outer.to_vec(),
         }),
     }
     if node.label.is_some() {
@@ -87,12 +102,20 @@ const STANDARD_TYPES: [&str; 13] = [
 
 /// Pathfinder's precision damage is no type of its own: it adds to the weapon's.
 pub(crate) const PRECISION: &str = "precision";
+pub(crate) const SPLASH: &str = "splash";
+pub(crate) const PERSISTENT: &str = "persistent";
+pub(crate) const BLEED: &str = "bleed";
+/// Words of Pathfinder's labels that say how damage of some type is dealt.
+const CATEGORIES: [&str; 3] = [PRECISION, SPLASH, PERSISTENT];
 
 /// Whether `name` is the type `kind`, or a set of types that has it.
 pub(crate) fn covers(name: &str, kind: &str) -> bool {
     match name {
         "all" => true,
-        "physical" => matches!(kind, "bludgeoning" | "piercing" | "slashing" | "physical"),
+        "physical" => matches!(
+            kind,
+            "bludgeoning" | "piercing" | "slashing" | BLEED | "physical"
+        ),
         _ => name == kind,
     }
 }
@@ -106,11 +129,12 @@ pub(crate) fn similar_type(name: &str) -> Option<&'static str> {
 
 /// Whether a game that we know has this type, or set of types.
 pub(crate) fn is_known_type(name: &str) -> bool {
-    const OTHERS: [&str; 12] = [
+    const OTHERS: [&str; 13] = [
         "all",
         "physical",
         PRECISION,
-        "bleed",
+        SPLASH,
+        BLEED,
         "electricity",
         "mental",
         "negative",
@@ -129,8 +153,29 @@ fn words(label: &str) -> Vec<String> {
         .filter(|word| !word.is_empty());
     words
         .map(str::to_lowercase)
-        .filter(|word| !matches!(&**word, "damage" | "dmg" | "persistent" | "splash"))
+        .filter(|word| !matches!(&**word, "damage" | "dmg") && !CATEGORIES.contains(&&**word))
         .collect()
+}
+
+fn has_word(label: &str, word: &str) -> bool {
+    let mut words = label.split(|c: char| !c.is_alphanumeric());
+    words.any(|own| own.eq_ignore_ascii_case(word))
+}
+
+fn has_category(label: &str) -> bool {
+    CATEGORIES.iter().any(|word| has_word(label, word))
+}
+
+/// Whether a category marks one term of a sum in `node`, and not its other terms.
+fn has_category_in_part(node: &Node) -> bool {
+    let is_marked = |node: &Node| node.any(&|node| node.label.as_deref().is_some_and(has_category));
+    node.any(&|node| match &node.kind {
+        Kind::Sum(terms) => {
+            terms.iter().any(|(_, term)| is_marked(term))
+                && !terms.iter().all(|(_, term)| is_marked(term))
+        }
+        _ => false,
+    })
 }
 
 /// The damage type that a label names: the standard one among its words, as in `points of Fire
@@ -175,6 +220,12 @@ fn two_types() -> Error {
 
 /// A damage type as a defence or a rule names it. It can have no qualifier, since none is matched.
 pub(crate) fn named_type(name: &str) -> Result<String> {
+    let mut categories = [PRECISION, SPLASH]
+        .into_iter()
+        .filter(|word| has_word(name, word));
+    if let Some(category) = categories.next().filter(|_| words(name).is_empty()) {
+        return Ok(category.into());
+    }
     match damage_type(name) {
         Err(misspelt) if words(name).len() == 1 => Err(misspelt.with_kind(ErrorKind::Data)),
         Ok(Some(kind)) if kind == words(name).join(" ") && !name.contains([',', ';']) => Ok(kind),
@@ -182,13 +233,44 @@ pub(crate) fn named_type(name: &str) -> Result<String> {
     }
 }
 
-impl Term<'_> {
+impl<'a> Term<'a> {
+    /// Whether its label, or that of a bracket around it, has the word.
     pub fn label_has(&self, word: &str) -> bool {
-        let mut words = self
-            .label
-            .unwrap_or_default()
-            .split(|c: char| !c.is_alphanumeric());
-        words.any(|own| own.eq_ignore_ascii_case(word))
+        let mut labels = self.label.iter().chain(&self.outer);
+        labels.any(|label| has_word(label, word))
+    }
+
+    /// What the unlabelled terms before it take. In `(2d6 + 2[splash])[acid]` only the 2 is splash.
+    fn label_for_earlier(&self) -> Option<&'a str> {
+        match self.label {
+            Some(label) if has_category(label) && !self.outer.is_empty() => {
+                self.outer.last().copied()
+            }
+            label => label,
+        }
+    }
+
+    /// The part of an expression that it belongs to: its damage type, or else `precision`.
+    pub fn part(&self) -> Result<Option<String>> {
+        let is_precision =
+            self.label_has(PRECISION) && self.label.is_none_or(|label| words(label).is_empty());
+        match is_precision {
+            true => Ok(Some(PRECISION.into())),
+            false => self.damage_type(),
+        }
+    }
+
+    /// Fails if only some of the term is splash, precision or persistent damage.
+    pub fn require_one_category(&self) -> Result<()> {
+        if !has_category_in_part(self.node) {
+            return Ok(());
+        }
+        Err(Error::new(
+            ErrorKind::Ambiguous,
+            "only a part of this term is splash, precision or persistent damage",
+        )
+        .at(self.node.span.range())
+        .with_hint("give that part a term of its own: 2*(1d8+4) + (2*1d6)[precision]"))
     }
 
     /// The term's damage type, if it has just one.
@@ -205,6 +287,11 @@ impl Term<'_> {
                 && kind.replace(own.clone()).is_some_and(|other| other != own)
             {
                 return Err(placed(two_types()));
+            }
+        }
+        for label in &self.outer {
+            if kind.is_none() {
+                kind = damage_type(label).map_err(|error| error.at(self.node.span.range()))?;
             }
         }
         Ok(kind)

@@ -179,7 +179,7 @@ impl Roll {
         for term in self.expr().summands() {
             let subtotal = term.sign.of(subtotals[&(term.node as *const _)])?;
             totals
-                .entry(self.expr().placed(term.damage_type())?)
+                .entry(self.expr().placed(term.part())?)
                 .or_default()
                 .increase(&subtotal.into());
         }

@@ -4,6 +4,7 @@ use super::Parser;
 use super::cursor::Cursor;
 use crate::notation::Dialect;
 use crate::notation::faces::Faces;
+use crate::notation::suffix::{Select, Suffix};
 use crate::notation::tree::{CountRounding, DiceTerm, Kind, Node};
 use crate::{ErrorKind, Result};
 
@@ -42,11 +43,48 @@ impl Parser<'_> {
         if let Some((node, rounding)) = rolled {
             (pool.rolled_count, pool.rounding) = (Some(node), rounding);
         }
-        if self.reading.follows(Dialect::Foundry) {
-            return self.foundry_pool(pool, start);
+        let kind = if self.reading.follows(Dialect::Foundry) {
+            self.foundry_pool(pool, start)?
+        } else {
+            self.modifiers(&mut pool)?;
+            Kind::Dice(pool)
+        };
+        if let Kind::Dice(pool) = &kind {
+            self.note_idle_modifiers(pool);
         }
-        self.modifiers(&mut pool)?;
-        Ok(Kind::Dice(pool))
+        Ok(kind)
+    }
+
+    /// An explosion, a reroll or a count that no face can set off was meant as something else.
+    fn note_idle_modifiers(&mut self, pool: &DiceTerm) {
+        let is_idle = |on: &Select| {
+            let is_met = || {
+                pool.faces
+                    .witnesses(&[on])
+                    .into_iter()
+                    .any(|face| on.matches(face))
+            };
+            !on.is_empty() && !on.is_by_rank() && !is_met()
+        };
+        let mut idle =
+            (is_idle(&pool.reroll_while) || is_idle(&pool.reroll_once)).then_some("is rerolled");
+        // After the first modifier a die may have a value that is no face.
+        match pool.modifiers.first() {
+            Some(Suffix::Reroll { on, .. }) if is_idle(on) => idle = Some("is rerolled"),
+            Some(Suffix::Count { success, .. }) if is_idle(success) => {
+                idle = Some("counts; to test the sum, put the dice in brackets")
+            }
+            Some(Suffix::Explode { on, .. }) if is_idle(on) => {
+                idle = Some("explodes; to count successes as well, put `cs` before the comparison")
+            }
+            _ => {}
+        }
+        if let Some(idle) = idle {
+            self.warn(format!(
+                "no face of a {} meets the comparison, so none {idle}",
+                pool.faces
+            ));
+        }
     }
 
     fn faces(&mut self) -> Result<Faces> {

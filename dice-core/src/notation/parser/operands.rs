@@ -14,6 +14,10 @@ impl Parser<'_> {
             self.cursor = rest;
             return Ok(Kind::Variable(name.into()));
         }
+        if let Some(inner) = variables::damage_wrapper(start) {
+            self.cursor = inner;
+            return self.wrapped_damage();
+        }
         if let Some(value) = self.value()? {
             return self.after_value(value, start);
         }
@@ -48,6 +52,21 @@ impl Parser<'_> {
             self.comment(&inner, self.cursor.at + length)?;
         }
         self.close("]]").map(|()| inner)
+    }
+
+    /// The rest of `@Damage[2d6[fire], 1d4[acid]|options]{text}`, which is the sum of its formulas.
+    fn wrapped_damage(&mut self) -> Result<Kind> {
+        let sum = self.nested(Self::formulas)?;
+        if self.cursor.peek() == '|' {
+            self.cursor = self.cursor.skip_while(|c| c != ']');
+        }
+        self.close("]")?;
+        let text = self
+            .cursor
+            .after("{")
+            .map(|text| text.skip_while(|c| c != '}'));
+        self.cursor = text.and_then(|end| end.after("}")).unwrap_or(self.cursor);
+        Ok(Kind::Bracket(Box::new(sum)))
     }
 
     fn after_number(&mut self) -> Result<Kind> {
