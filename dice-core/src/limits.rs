@@ -168,6 +168,13 @@ impl Limits {
         self
     }
 
+    /// No bounds at all, for restoring state with those that it was saved under.
+    #[cfg(feature = "bindings")]
+    pub(crate) fn without_bounds(&self) -> Self {
+        let lift = |limits: Self, &limit: &Limit| limits.with(limit, u64::MAX);
+        Limit::ALL.iter().fold(self.clone(), lift)
+    }
+
     /// These bounds, with the hook of `watcher`.
     #[cfg(feature = "formats")]
     pub(crate) fn watched_by(&self, watcher: &Self) -> Self {
@@ -175,6 +182,34 @@ impl Limits {
             bounds: self.bounds,
             hook: watcher.hook.clone(),
         }
+    }
+
+    /// The stricter of each bound here and in `other`.
+    #[cfg(feature = "formats")]
+    pub(crate) fn within(&self, other: &Self) -> Self {
+        self.lowered(other, Limit::ALL.iter().copied())
+            .unwrap_or_else(|| self.clone())
+    }
+
+    /// As [`within`](Self::within), for the bounds that were set in `other`. `None` if none is stricter.
+    pub(crate) fn within_those_set(&self, other: &Self) -> Option<Self> {
+        let all = Limit::ALL.iter().copied();
+        self.lowered(
+            other,
+            all.filter(|&limit| other.get(limit) != limit.row().1),
+        )
+    }
+
+    fn lowered(&self, other: &Self, which: impl Iterator<Item = Limit>) -> Option<Self> {
+        let room = |limits: &Self, limit| match (limit, limits.get(limit)) {
+            (Limit::Threads, 0) => u64::MAX,
+            (_, bound) => bound,
+        };
+        let mut lowered = None;
+        for limit in which.filter(|&limit| room(other, limit) < room(self, limit)) {
+            lowered.get_or_insert_with(|| self.clone()).bounds[limit as usize] = other.get(limit);
+        }
+        lowered
     }
 
     #[inline]
@@ -266,6 +301,8 @@ pub(crate) struct Meter<'a> {
     next_report: AtomicU64,
     cancelled: AtomicBool,
     owner: Option<ThreadId>,
+    /// The job that this is a part of, which hears of its work and can cancel it.
+    whole: Option<&'a Meter<'a>>,
 }
 
 impl<'a> Meter<'a> {
@@ -279,6 +316,16 @@ impl<'a> Meter<'a> {
             next_report: AtomicU64::new(Self::REPORT_EVERY),
             cancelled: AtomicBool::new(false),
             owner: limits.hook.as_ref().map(|_| thread::current().id()),
+            whole: None,
+        }
+    }
+
+    /// A meter for a part of this job that has a share of the work, which `limits` gives.
+    pub fn part(&'a self, limits: &'a Limits) -> Self {
+        Self {
+            owner: None,
+            whole: Some(self),
+            ..Self::new(limits)
         }
     }
 
@@ -288,6 +335,11 @@ impl<'a> Meter<'a> {
 
     pub fn done(&self) -> u64 {
         self.done.load(Relaxed)
+    }
+
+    /// Whether the job has done or announced more work than it may.
+    pub fn has_run_out(&self) -> bool {
+        self.done().max(self.expected.load(Relaxed)) > self.limits.get(Limit::Work)
     }
 
     /// Refuses at once if `work` more would pass the limit.
@@ -314,6 +366,13 @@ impl<'a> Meter<'a> {
             .fetch_add(work.min(1 << 60), Relaxed)
             .saturating_add(work);
         self.limits.check(Limit::Work, done)?;
+        match self.whole {
+            Some(whole) => whole.report_if_due(whole.done.fetch_add(work, Relaxed) + work),
+            None => self.report_if_due(done),
+        }
+    }
+
+    fn report_if_due(&self, done: u64) -> Result<()> {
         if done >= self.next_report.load(Relaxed) {
             self.report()
         } else {
@@ -323,6 +382,9 @@ impl<'a> Meter<'a> {
 
     /// Runs the hook if this is the job's own thread; any thread learns of a cancellation.
     pub fn report(&self) -> Result<()> {
+        if let Some(whole) = self.whole {
+            return whole.report();
+        }
         if let Some(hook) = &self.limits.hook
             && self.owner == Some(thread::current().id())
             && !self.cancelled.load(Relaxed)

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::limits::Meter;
+use crate::data::{Format, Item, Value, fold};
+use crate::limits::{Limit, Meter};
 use crate::pools::Joint;
 use crate::{Dist, Expr, Limits, Result, Roll, Roller, Tally, json};
 
@@ -29,15 +30,37 @@ pub trait Saved: Serialize + DeserializeOwned + sealed::State {
         json::to_string_within(self, &Meter::new(&limits))
     }
 
-    /// The inverse of [`save`](Self::save). The bounds are those that were saved. A progress hook
-    /// cannot be saved, so the state takes on that of `watcher`.
+    /// The inverse of [`save`](Self::save). Each bound is the stricter of the one that was saved and
+    /// the one in `limits`, and the progress hook is that of `limits`.
     ///
     /// # Errors
-    /// If the text is damaged, or from a later release. The error names the key.
-    fn restore(saved: &str, watcher: &Limits) -> Result<Self> {
-        let mut state: Self = json::from_str(saved)?;
-        state.adopt_hook(watcher);
+    /// If the text is damaged, from a later release, or too large for `limits`. The error names the key.
+    fn restore(saved: &str, limits: &Limits) -> Result<Self> {
+        limits.check(Limit::Memory, saved.len() as u64)?;
+        let mut tree = Item::parse(saved, Format::Json)?;
+        tighten_limits(&mut tree, limits)?;
+        let mut state: Self = tree.read()?;
+        state.adopt_hook(limits);
         Ok(state)
+    }
+}
+
+/// Reading replays rolls and checks expressions, so their bounds are changed before it.
+fn tighten_limits(item: &mut Item, given: &Limits) -> Result<()> {
+    match &mut item.value {
+        Value::List(items) => items
+            .iter_mut()
+            .try_for_each(|item| tighten_limits(item, given)),
+        Value::Table(entries) => entries.iter_mut().try_for_each(|(key, item)| {
+            match (fold(key) == "limits").then(|| item.read::<Limits>()) {
+                Some(Ok(own)) => {
+                    *item = Item::parse(&json::to_string(&own.within(given))?, Format::Json)?
+                }
+                _ => tighten_limits(item, given)?,
+            }
+            Ok(())
+        }),
+        _ => Ok(()),
     }
 }
 

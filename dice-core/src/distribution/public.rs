@@ -35,6 +35,7 @@ pub struct Dist {
     pub(crate) table: Table,
     limits: Limits,
     never_ends: Fraction,
+    notes: Vec<String>,
 }
 
 impl Dist {
@@ -43,7 +44,22 @@ impl Dist {
             table,
             limits: limits.clone(),
             never_ends: Fraction::ZERO,
+            notes: Vec::new(),
         }
+    }
+
+    pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// Likely slips in the notation that it came from. Its views show them too.
+    ///
+    /// ```
+    /// assert!(dice_core::dist("d66")?.notes()[0].contains("66 sides"));
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     pub(crate) fn with_never_ends(self, never_ends: Fraction) -> Self {
@@ -51,10 +67,8 @@ impl Dist {
     }
 
     fn derive(&self, make: impl FnOnce(&Table, &Meter) -> Result<Table>) -> Result<Self> {
-        Ok(Self::from_table(
-            make(&self.table, &Meter::new(&self.limits))?,
-            &self.limits,
-        ))
+        let table = make(&self.table, &Meter::new(&self.limits))?;
+        Ok(Self::from_table(table, &self.limits).with_notes(self.notes.clone()))
     }
 
     /// Outcomes with their relative weights. An outcome may be given more than once.
@@ -119,7 +133,10 @@ impl Dist {
     /// The same distribution, with `limits` for what is derived from it.
     #[must_use]
     pub fn with_limits(&self, limits: &Limits) -> Self {
-        Self::from_table(self.table.clone(), limits).with_never_ends(self.never_ends())
+        Self {
+            limits: limits.clone(),
+            ..self.clone()
+        }
     }
 
     /// The limits for what is derived from it.

@@ -20,6 +20,8 @@ struct Saved {
     truncated: Fraction,
     #[serde(default)]
     never_ends: Fraction,
+    #[serde(default)]
+    notes: Vec<String>,
     limits: Limits,
 }
 
@@ -49,13 +51,18 @@ impl Serialize for Dist {
         self.check_saving().map_err(ser::Error::custom)?;
         let weights = || self.table.entries().map(|(_, weight)| Hexadecimal(weight));
         let may_not_end = !self.never_ends().is_zero();
-        let mut saved = serializer.serialize_struct("Saved", 5 + usize::from(may_not_end))?;
+        let has_notes = !self.notes().is_empty();
+        let fields = 5 + usize::from(may_not_end) + usize::from(has_notes);
+        let mut saved = serializer.serialize_struct("Saved", fields)?;
         saved.serialize_field("version", &Version)?;
         saved.serialize_field("outcomes", &Streamed(|| self.outcomes()))?;
         saved.serialize_field("weights", &Streamed(weights))?;
         saved.serialize_field("truncated", &self.truncated())?;
         if may_not_end {
             saved.serialize_field("never_ends", &self.never_ends())?;
+        }
+        if has_notes {
+            saved.serialize_field("notes", self.notes())?;
         }
         saved.serialize_field("limits", self.limits())?;
         saved.end()
@@ -77,6 +84,7 @@ impl<'de> Deserialize<'de> for Dist {
             weights,
             truncated,
             never_ends,
+            notes,
             limits,
             ..
         } = Saved::deserialize(deserializer)?;
@@ -92,6 +100,7 @@ impl<'de> Deserialize<'de> for Dist {
                     "each outcome needs a hexadecimal weight, and `truncated` and `never_ends` are chances",
                 )
             })?;
-        Ok(Self::from_table(table.with_truncated(truncated), &limits).with_never_ends(never_ends))
+        let dist = Self::from_table(table.with_truncated(truncated), &limits);
+        Ok(dist.with_never_ends(never_ends).with_notes(notes))
     }
 }

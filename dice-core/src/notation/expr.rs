@@ -15,7 +15,7 @@ use super::throw::{FaceSource, Thrower, Trace};
 use super::tree::{Kind, Node, Sign};
 use super::{Dialect, Variables, check, parser, print};
 use crate::data::{Version, is_default};
-use crate::distribution::{Copies, Ranks};
+use crate::distribution::{Copies, Ranks, Table};
 use crate::limits::{Limit, Meter};
 use crate::{Dist, Error, ErrorKind, Fraction, Limits, Result};
 
@@ -110,12 +110,20 @@ impl Expr {
     }
 
     /// Reads the default dialect, in which `lookup` gives the value of each `@name`.
-    pub(crate) fn parse_bound(text: &str, lookup: parser::Lookup, limits: &Limits) -> Result<Self> {
+    /// The text stands `depth` brackets deep in another.
+    pub(crate) fn parse_bound(
+        text: &str,
+        lookup: parser::Lookup,
+        depth: u64,
+        meter: &Meter,
+    ) -> Result<Self> {
+        meter.spend(200 + 30 * text.len() as u64)?;
         let names = Names {
             lookup: Some(lookup),
+            depth,
             ..Names::default()
         };
-        Self::read(text, Reading::default(), names, &Meter::new(limits))
+        Self::read(text, Reading::default(), names, meter)
     }
 
     fn read(text: &str, reading: Reading, names: Names, meter: &Meter) -> Result<Self> {
@@ -211,10 +219,10 @@ impl Expr {
         self.0.notes.iter().map(|note| &*note.text)
     }
 
-    #[cfg(feature = "bindings")]
-    pub(crate) fn slips(&self) -> impl Iterator<Item = &str> {
+    /// The notes that matter to one who sees only the table.
+    fn slips(&self) -> impl Iterator<Item = String> {
         let slips = self.0.notes.iter().filter(|note| note.is_slip);
-        slips.map(|note| &*note.text)
+        slips.map(|note| note.text.to_string())
     }
 
     /// The expression split by damage type, in order of appearance. A label is the type of its own
@@ -232,10 +240,7 @@ impl Expr {
     pub fn parts(&self) -> Result<Vec<(Option<String>, Self)>> {
         let mut parts: Vec<(Option<String>, Vec<_>)> = Vec::new();
         for term in self.summands() {
-            let (kind, term) = (
-                self.placed(term.damage_type())?,
-                (term.sign, term.node.clone()),
-            );
+            let (kind, term) = (self.placed(term.part())?, (term.sign, term.node.clone()));
             match parts.iter_mut().find(|(known, _)| *known == kind) {
                 Some((_, terms)) => terms.push(term),
                 None => parts.push((kind, vec![term])),
@@ -321,7 +326,29 @@ impl Expr {
         let table = Tables::new(&meter)
             .with_depth(depth)
             .total(self.root(), |total| self.dialect().settle(total));
-        Ok(Dist::from_table(self.placed(table)?, self.limits()))
+        Ok(Dist::from_table(self.placed(table)?, self.limits()).with_notes(self.slips().collect()))
+    }
+
+    /// The table, as a part of a larger job.
+    pub(crate) fn table_within(&self, meter: &Meter) -> Result<Table> {
+        self.placed(Tables::new(meter).total(self.root(), |total| self.dialect().settle(total)))
+    }
+
+    /// The same expression, held to the bounds that were set in `limits` as well as to its own.
+    pub(crate) fn held_to(&self, limits: &Limits) -> Result<Self> {
+        let Some(limits) = self.limits().within_those_set(limits) else {
+            return Ok(self.clone());
+        };
+        self.placed(limits.check(Limit::Text, self.0.length))?;
+        self.placed(check::check(
+            self.root(),
+            self.dialect(),
+            &Meter::new(&limits),
+        ))?;
+        Ok(Self(Arc::new(Parsed {
+            limits,
+            ..Parsed::clone(&self.0)
+        })))
     }
 
     /// The dice of each term, and the ranks that it keeps of them.

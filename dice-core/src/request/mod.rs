@@ -6,5 +6,5 @@ mod results;
 pub use calls::Request;
 pub use results::{
     Form, Record, changed, heat_map, histogram, json_within, kill_curve, never_ending, outcomes,
-    show, slips, terms_with_spans_in, usual_rounds,
+    restored, show, terms_with_spans_in, usual_rounds,
 };

@@ -13,7 +13,8 @@ use crate::limits::{Meter, product};
 use crate::pools::Joint;
 use crate::view::{self, View, Viewable};
 use crate::{
-    Bin, Card, Dist, Error, Fraction, Limit, Limits, Result, Roll, SweepTable, Term, Usage, json,
+    Bin, Card, Dist, Error, Fraction, Limit, Limits, Result, Roll, Saved, SweepTable, Term, Usage,
+    json,
 };
 
 names! {
@@ -162,7 +163,10 @@ pub fn changed<T: Serialize + serde::de::DeserializeOwned>(
     all.read().map_err(|error| error.on_line(None))
 }
 
-/// The notes on an expression that are worth a warning where only its table is returned.
-pub fn slips(expr: &crate::Expr) -> Vec<&str> {
-    expr.slips().collect()
+/// Restores state under `limits`, or else under the bounds that it was saved with and the hook of `usual`.
+pub fn restored<T: Saved>(saved: &str, limits: Option<&Limits>, usual: &Limits) -> Result<T> {
+    match limits {
+        Some(limits) => T::restore(saved, limits),
+        None => T::restore(saved, &usual.without_bounds()),
+    }
 }

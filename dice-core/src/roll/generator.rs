@@ -32,12 +32,19 @@ impl<F: FnMut() -> Result<u64>> FaceSource for Words<F> {
 }
 
 /// PCG XSL RR 128/64, which remembers its seed and how far it has come.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Saved", into = "Saved")]
 pub(crate) struct Generator {
     pub seed: String,
     drawn: u64,
     pcg: Pcg64,
+}
+
+/// Whoever reads the seed or the state in a log can foresee every roll.
+impl std::fmt::Debug for Generator {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Generator").finish_non_exhaustive()
+    }
 }
 
 impl Generator {

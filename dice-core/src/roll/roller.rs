@@ -126,13 +126,13 @@ impl Roller {
         }
     }
 
-    /// Rolls an expression, under the limits that it was parsed with.
+    /// Rolls an expression, under the limits that it was parsed with and any that were set on the roller.
     ///
     /// # Errors
-    /// If rerolls or explosions pass the limit on draws, or the system has no random bytes.
+    /// If it passes either, or the system has no random bytes.
     /// A failed roll leaves the roller where it was.
     pub fn roll_expr(&mut self, expr: &Expr) -> Result<Roll> {
-        self.throw(expr.clone())
+        self.throw(expr.held_to(&self.limits)?)
     }
 
     fn throw(&mut self, expr: Expr) -> Result<Roll> {

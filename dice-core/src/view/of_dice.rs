@@ -83,7 +83,10 @@ impl View {
 
 impl Viewable for Dist {
     fn view(&self) -> Result<View> {
-        let mut view = View::default();
+        let mut view = View {
+            notes: self.notes().to_vec(),
+            ..View::default()
+        };
         let moments = [
             ("mean", Value::number(self.mean())),
             ("sd", Value::Float(self.stdev(), 2)),
@@ -99,6 +102,9 @@ impl Viewable for Dist {
 /// A text histogram.
 impl fmt::Display for Dist {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for note in self.notes() {
+            writeln!(f, "Note: {note}")?;
+        }
         f.write_str(&text::histogram(&bars(self.histogram(text::MOST_BARS), "")).join("\n"))
     }
 }

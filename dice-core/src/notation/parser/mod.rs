@@ -164,6 +164,11 @@ impl<'a> Parser<'a> {
         if self.dialect != Dialect::Foundry {
             return self.comparison();
         }
+        self.formulas()
+    }
+
+    /// Foundry's sum of formulas between commas.
+    fn formulas(&mut self) -> Result<Node> {
         self.chain(
             Sign::Plus,
             |parser| Some((Sign::Plus, parser.cursor.after(",")?)),
@@ -217,7 +222,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let here = self.cursor.at..self.cursor.next().at;
         self.limits
-            .check(Limit::Nesting, self.depth)
+            .check(Limit::Nesting, self.names.depth + self.depth)
             .map_err(|error| error.at(here))?;
         let parsed = parse(self);
         self.depth -= 1;

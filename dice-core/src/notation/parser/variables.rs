@@ -10,8 +10,8 @@ use crate::notation::tree::{DiceTerm, Kind, Node};
 use crate::notation::{Dialect, Variables};
 use crate::{Error, ErrorKind, Result};
 
-/// Gives the value of `@name`.
-pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Result<Node>;
+/// Gives the value of `@name`, which stands so many brackets deep.
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str, u64) -> Result<Node>;
 
 /// What the names in a text stand for.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +22,8 @@ pub(crate) struct Names<'a> {
     pub lookup: Option<Lookup<'a>>,
     /// A host's, which come as text.
     pub variables: Option<&'a Variables>,
+    /// For the value of a build's variable, how deep that stands in the text that uses it.
+    pub depth: u64,
 }
 
 /// `@name`, `@{name}` or `?{name|default}`.
@@ -34,8 +36,19 @@ struct Reference<'a> {
 /// So that text full of open braces is not searched to its end from each.
 const LONGEST_REFERENCE: usize = 2000;
 
+/// Where the formula starts, if this is Pathfinder's `@Damage[…]` and no variable with a label.
+pub(super) fn damage_wrapper(at: Cursor<'_>) -> Option<Cursor<'_>> {
+    let inner = at.after("@damage[")?;
+    let starts_formula = inner.at_digit()
+        || matches!(inner.peek(), '(' | '{' | '@')
+        || (inner.peek() == 'd' && inner.next().at_digit())
+        || word(inner).peek() == '(';
+    starts_formula.then_some(inner)
+}
+
 fn reference(at: Cursor<'_>, dialect: Dialect) -> Option<Reference<'_>> {
     match (at.peek(), at.next().peek()) {
+        ('@', 'd') if damage_wrapper(at).is_some() => None,
         ('@' | '?', '{') => braced(at),
         ('@', _) => bare(at.next(), dialect),
         _ => None,
@@ -209,7 +222,7 @@ impl<'a> Parser<'a> {
         self.cursor = reference.end;
         let span = self.span_from(start.at);
         let value = match self.names.lookup {
-            Some(lookup) => lookup(reference.name),
+            Some(lookup) => lookup(reference.name, self.depth),
             None => self.read_value(&reference),
         };
         let mut value = value.map_err(|error| error.at(span.range()))?;
