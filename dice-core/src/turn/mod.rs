@@ -10,8 +10,8 @@ mod solver;
 mod spec;
 
 pub use answers::{
-    Analysis, AttackOdds, AxisValue, Card, Choice, ChoiceOption, Crossing, Policy, RoundsToKill,
-    RuleOfThumb, Sweep, SweepRow, SweepTable, Usage,
+    Analysis, AttackOdds, AxisValue, Card, Choice, ChoiceOption, Crossing, Policy, Refusal,
+    RoundsToKill, RuleOfThumb, Sweep, SweepRow, SweepTable, Usage,
 };
 pub(crate) use answers::{Axis, Measure};
 pub(crate) use model::{Foe, Model, Setting};

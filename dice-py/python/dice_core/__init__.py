@@ -60,7 +60,7 @@ from ._reports import (
     Usage,
     Worth,
 )
-from ._sweep import Crossing, SweepRow, SweepTable, sweep
+from ._sweep import Crossing, Refusal, SweepRow, SweepTable, sweep
 
 __all__ = [
     "Analysis",
@@ -102,6 +102,7 @@ __all__ = [
     "ParseError",
     "Policy",
     "Pool",
+    "Refusal",
     "Rider",
     "Roll",
     "Roller",

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from . import _frames, _native, _plots
@@ -50,6 +51,15 @@ class Crossing(Record):
     value: int | str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Refusal(Record):
+    """A combination of a sweep that has no row, and the reason."""
+
+    build: str
+    at: Mapping[str, int | str]
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SweepTable(ShownRecord):
     """A sequence of rows, build by build, with the points where builds cross."""
@@ -61,6 +71,7 @@ class SweepTable(ShownRecord):
     crossings: tuple[Crossing, ...]
     rulings: Mapping[str, Mapping[str, bool]]
     notes: tuple[str, ...] = ()
+    refused: tuple[Refusal, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -83,16 +94,24 @@ class SweepTable(ShownRecord):
     def to_pandas(self, *, exact: bool = False) -> Any:
         """A DataFrame of the rows: floats, or with exact=True Fractions.
 
-        `level` and `save` are columns only where some row has one.
+        A combination that was refused has no figures, and its reason in the column `refused`.
         """
-        rows = [vars(row) for row in self]
-        unused = {key for key in ("level", "save") if all(row[key] is None for row in rows)}
-        return _frames.frame([{k: v for k, v in r.items() if k not in unused} for r in rows], exact)
+        refused = [{"build": r.build, **r.at, "refused": r.reason} for r in self.refused]
+        return _frames.frame([*map(vars, self), *refused], exact)
 
     def to_numpy(self) -> Any:
-        """An array of floats with a row for each row: ac, hp, rounds, mean, per_round, kill_chance."""
+        """An array of floats with a row for each row, and NaN where that has no value.
+
+        The columns are ac, hp, rounds, mean, per_round, kill_chance, level, save, and then the
+        numbers of the build and of the mode, from 0 in the order in which they first appear.
+        """
+        builds = list(dict.fromkeys(row.build for row in self))
+        modes = list(dict.fromkeys(row.mode for row in self))
+        columns = attrgetter(
+            "ac", "hp", "rounds", "mean", "per_round", "kill_chance", "level", "save"
+        )
         return _frames.array(
-            [(r.ac, r.hp, r.rounds, r.mean, r.per_round, r.kill_chance) for r in self]
+            [(*columns(row), builds.index(row.build), modes.index(row.mode)) for row in self]
         )
 
     def __repr__(self) -> str:

@@ -21,6 +21,6 @@ pub use choice::{Choice, ChoiceOption};
 pub use policy::Policy;
 pub use sweep::Sweep;
 pub(crate) use sweep_table::{Axis, Measure};
-pub use sweep_table::{AxisValue, Crossing, SweepRow, SweepTable};
+pub use sweep_table::{AxisValue, Crossing, Refusal, SweepRow, SweepTable};
 pub use to_kill::RoundsToKill;
 pub use usage::{AttackOdds, Usage};

@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::sweep_table::{Axis, SweepRow, SweepTable};
+use super::sweep_table::{Axis, AxisValue, Refusal, SweepRow, SweepTable};
 use crate::data::{Version, require};
 use crate::error::printable;
 use crate::limits::{Limit, Meter, product};
 use crate::turn::model::Model;
 use crate::turn::solver::Solution;
 use crate::turn::spec::Build;
-use crate::{Fraction, Limits, Mode, Result, parallel};
+use crate::{Error, ErrorKind, Fraction, Limits, Mode, Result, parallel};
 
 /// Builds to compare, and the values to try. Every combination is solved, on all cores.
 ///
@@ -75,10 +75,11 @@ impl Sweep {
         self.run_with(&Limits::default())
     }
 
-    /// Solves every combination. The limit on work is for the whole sweep.
+    /// Solves every combination. The limit on work is for the whole sweep. A combination that is
+    /// too large has no row, and [`SweepTable::refused`] says why.
     ///
     /// # Errors
-    /// As [`Build::analyze_with`], for the first combination that fails.
+    /// As [`Build::analyze_with`], if a build is wrong or every combination is too large.
     pub fn run_with(&self, limits: &Limits) -> Result<SweepTable> {
         require(
             !self.builds.is_empty(),
@@ -92,28 +93,43 @@ impl Sweep {
         let meter = Meter::new(limits);
         let count = self.refuse_if_too_large(&meter)?;
         let (names, points) = (self.names(), count / self.builds.len());
-        let finished = AtomicU64::new(0);
-        let solved = parallel::map(count, &meter, |index| {
+        let cells = share_work(count, &meter, |index, meter| {
             let build = index / points;
-            let solved = self
-                .solve(build, &names[build], index % points, &meter)
-                .map_err(|error| error.under(format_args!("builds[{build}]")))?;
-            let finished = 1 + finished.fetch_add(1, Relaxed);
-            meter.foresee(product([meter.done() / finished, count as u64]));
-            Ok(solved)
+            self.solve(build, &names[build], index % points, meter)
+                .map_err(|error| error.under(format_args!("builds[{build}]")))
         })?;
-
-        let (mut rulings, mut notes) = (BTreeMap::new(), Vec::new());
-        for (name, own) in names.iter().zip(solved.chunks(points)) {
-            rulings.insert(name.clone(), own[0].rulings.clone());
-            let always = own[0]
-                .notes
-                .iter()
-                .filter(|note| own.iter().all(|point| point.notes.contains(note)));
-            notes.extend(always.map(|note| format!("{}: {note}", printable(name))));
+        require_some_answer(&cells)?;
+        let (mut rulings, mut notes, mut refused) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for (name, own) in names.iter().zip(cells.chunks(points)) {
+            let mut solved = own.iter().flatten();
+            if let Some(first) = solved.next() {
+                rulings.insert(name.clone(), first.rulings.clone());
+                let always = (first.notes.iter())
+                    .filter(|note| solved.clone().all(|cell| cell.notes.contains(note)));
+                notes.extend(always.map(|note| format!("{}: {note}", printable(name))));
+            }
+            for (point, cell) in own.iter().enumerate() {
+                refused.extend(
+                    cell.as_ref()
+                        .err()
+                        .map(|error| self.refusal(name, point, error)),
+                );
+            }
         }
-        let rows = solved.into_iter().map(|point| point.row).collect();
-        Ok(SweepTable::new(&axes, rows, rulings, notes))
+        notes.extend(refused.iter().map(Refusal::to_string));
+        let rows = cells.into_iter().map(|cell| Some(cell.ok()?.row)).collect();
+        Ok(SweepTable::new(&axes, rows, refused, rulings, notes))
+    }
+
+    fn refusal(&self, name: &str, point: usize, error: &Error) -> Refusal {
+        let values = self
+            .places(point)
+            .map(|(axis, place)| (axis.name().into(), self.value(axis, place)));
+        Refusal {
+            build: name.into(),
+            at: values.collect(),
+            reason: error.message().into(),
+        }
     }
 
     /// Lets errors name the lines of the builds that these were copied from.
@@ -180,12 +196,33 @@ impl Sweep {
         names
     }
 
-    /// A build with the values of one point of the sweep, and the mode and the save if those are among them.
-    fn build_at(&self, build: usize, mut point: usize) -> (Build, Option<Mode>, Option<i32>) {
-        let (mut build, mut mode, mut save) = (self.builds[build].clone(), None, None);
-        for (axis, len) in self.axes() {
+    /// Where a point of the sweep lies along each axis.
+    fn places(&self, mut point: usize) -> impl Iterator<Item = (Axis, usize)> {
+        self.axes().into_iter().map(move |(axis, len)| {
             let place = point % len;
             point /= len;
+            (axis, place)
+        })
+    }
+
+    fn value(&self, axis: Axis, place: usize) -> AxisValue {
+        fn at<T: Copy>(values: &Option<Vec<T>>, place: usize) -> T {
+            values.as_ref().expect("the axis is swept")[place]
+        }
+        match axis {
+            Axis::Level => AxisValue::Number(at(&self.level, place).into()),
+            Axis::Save => AxisValue::Number(at(&self.save, place).into()),
+            Axis::Ac => AxisValue::Number(at(&self.ac, place).into()),
+            Axis::Hp => AxisValue::Number(at(&self.hp, place).into()),
+            Axis::Rounds => AxisValue::Number(at(&self.rounds, place).into()),
+            Axis::Mode => AxisValue::Mode(at(&self.mode, place)),
+        }
+    }
+
+    /// A build with the values of one point of the sweep, and the mode and the save if those are among them.
+    fn build_at(&self, build: usize, point: usize) -> (Build, Option<Mode>, Option<i32>) {
+        let (mut build, mut mode, mut save) = (self.builds[build].clone(), None, None);
+        for (axis, place) in self.places(point) {
             match axis {
                 Axis::Level => build = with(build, &self.level, place, Build::level),
                 Axis::Save => save = value_at(&self.save, place),
@@ -201,7 +238,7 @@ impl Sweep {
 
     fn solve(&self, build: usize, name: &str, point: usize, meter: &Meter) -> Result<Solved> {
         let (build, mode, save) = self.build_at(build, point);
-        let model = Model::new(&build, meter.limits())?;
+        let model = Model::new(&build, meter)?;
         let solution = Solution::new(&model, meter)?;
         let mean = solution.mean(&model, meter)?;
         let kill_chance = model
@@ -225,6 +262,56 @@ impl Sweep {
             rulings: model.rulings,
             notes: model.notes,
         })
+    }
+}
+
+/// Runs `count` jobs within one budget, so that a job which is too large takes nothing from the others.
+///
+/// Each gets an equal share of the work. Those that run out are tried again with a share of what is
+/// left, for as long as that is much larger. No result depends on the number of threads.
+fn share_work<T: Send>(
+    count: usize,
+    meter: &Meter,
+    job: impl Fn(usize, &Meter) -> Result<T> + Sync,
+) -> Result<Vec<Result<T>>> {
+    let (mut results, mut waiting, mut last_share) = (Vec::new(), Vec::from_iter(0..count), 0);
+    let finished = AtomicU64::new(0);
+    while !waiting.is_empty() {
+        let share =
+            meter.limits().get(Limit::Work).saturating_sub(meter.done()) / waiting.len() as u64;
+        if !results.is_empty() && share / 2 <= last_share {
+            break;
+        }
+        let limits = meter.limits().clone().with(Limit::Work, share);
+        let tried = parallel::map(waiting.len(), meter, |place| {
+            let part = meter.part(&limits);
+            let result = job(waiting[place], &part);
+            let finished = 1 + finished.fetch_add(1, Relaxed);
+            meter.foresee(product([meter.done() / finished, count as u64]));
+            match result {
+                Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+                result => Ok((result.is_err() && part.has_run_out(), result)),
+            }
+        })?;
+        for (index, (ran_out, result)) in std::mem::take(&mut waiting).into_iter().zip(tried) {
+            waiting.extend(ran_out.then_some(index));
+            match results.get_mut(index) {
+                Some(earlier) => *earlier = result,
+                None => results.push(result),
+            }
+        }
+        last_share = share;
+    }
+    Ok(results)
+}
+
+/// Fails if a build is wrong, or if nothing was solved.
+fn require_some_answer(cells: &[Result<Solved>]) -> Result<()> {
+    let mut errors = cells.iter().filter_map(|cell| cell.as_ref().err());
+    let is_all_refused = cells.iter().all(Result::is_err);
+    match errors.find(|error| is_all_refused || error.kind() != ErrorKind::Limit) {
+        Some(error) => Err(error.clone()),
+        None => Ok(()),
     }
 }
 

@@ -1,11 +1,13 @@
 //! [`SweepTable`]: the rows of a sweep, and where its builds cross.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::data::{Text, named};
+use crate::error::printable;
 use crate::turn::spec::Objective;
 use crate::{Fraction, Mode};
 
@@ -14,6 +16,8 @@ use crate::{Fraction, Mode};
 pub struct SweepTable {
     axes: Vec<String>,
     rows: Vec<SweepRow>,
+    #[serde(default)]
+    refused: Vec<Refusal>,
     crossings: Vec<Crossing>,
     rulings: BTreeMap<String, BTreeMap<String, bool>>,
     #[serde(default)]
@@ -48,6 +52,42 @@ pub struct SweepRow {
     pub per_round: Fraction,
     /// The chance to kill within the rounds, if the target has hit points.
     pub kill_chance: Option<Fraction>,
+}
+
+/// A combination of a [`Sweep`](super::Sweep) that has no row.
+///
+/// ```
+/// use dice_core::{Attack, Build, Limits, Sweep, Target};
+///
+/// let build = Build::new(Target::new().ac(15)).attack(Attack::new(7, "(100 * @level)d6"));
+/// let table = Sweep::new([build]).level([1, 20]).run_with(&Limits::untrusted())?;
+/// assert_eq!(table.rows().len(), 1);
+/// assert!(table.refused()[0].to_string().starts_with("build 1 at level 20 was refused"));
+/// # Ok::<(), dice_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The build's name, as in the rows.
+    pub build: String,
+    /// The value of each axis that was swept.
+    pub at: BTreeMap<String, AxisValue>,
+    /// Why it was refused.
+    pub reason: String,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.build))?;
+        for (place, (axis, value)) in self.at.iter().enumerate() {
+            f.write_str(if place == 0 { " at" } else { "," })?;
+            match value {
+                AxisValue::Number(number) => write!(f, " {axis} {number}")?,
+                AxisValue::Mode(mode) => write!(f, " {axis} {mode}")?,
+            }
+        }
+        write!(f, " was refused: {}", self.reason)
+    }
 }
 
 /// A point where one build moves ahead of another.
@@ -151,7 +191,7 @@ impl Measure {
 
 /// Where the lead changes along `line`, which has the positions of two builds' rows at each value.
 fn lead_changes(rows: &[SweepRow], axis: Axis, line: &[[usize; 2]]) -> Vec<Crossing> {
-    let measure = Measure::fitting(axis, line[0].iter().map(|&row| &rows[row]));
+    let measure = Measure::fitting(axis, line.iter().take(1).flatten().map(|&row| &rows[row]));
     let (mut crossings, mut leader) = (Vec::new(), None);
     for pair in line {
         let [first, second] = pair.map(|row| measure.of(&rows[row]));
@@ -174,16 +214,21 @@ fn lead_changes(rows: &[SweepRow], axis: Axis, line: &[[usize; 2]]) -> Vec<Cross
 }
 
 /// The crossings of each two builds, along each line through the points of a sweep.
-fn crossings(rows: &[SweepRow], axes: &[(Axis, usize)]) -> Vec<Crossing> {
+/// `places` has the position in `rows` of each combination that has a row.
+fn crossings(rows: &[SweepRow], places: &[Option<usize>], axes: &[(Axis, usize)]) -> Vec<Crossing> {
     let points: usize = axes.iter().map(|(_, len)| len).product();
-    let builds = rows.len() / points;
+    let builds = places.len() / points;
     let (mut crossings, mut stride) = (Vec::new(), 1);
     for &(axis, len) in axes {
         let starts = (0..points).filter(|point| (point / stride).is_multiple_of(len));
         for pair in (0..builds).flat_map(|a| (a + 1..builds).map(move |b| [a, b])) {
             for start in starts.clone().filter(|_| len > 1) {
-                let rows_at = |place| pair.map(|build| build * points + start + place * stride);
-                let line: Vec<_> = (0..len).map(rows_at).collect();
+                let rows_at = |place| {
+                    let [first, second] =
+                        pair.map(|build| places[build * points + start + place * stride]);
+                    Some([first?, second?])
+                };
+                let line: Vec<_> = (0..len).filter_map(rows_at).collect();
                 crossings.extend(lead_changes(rows, axis, &line));
             }
         }
@@ -196,14 +241,23 @@ impl SweepTable {
     /// `axes` are those that were swept, with their lengths.
     pub(super) fn new(
         axes: &[(Axis, usize)],
-        rows: Vec<SweepRow>,
+        cells: Vec<Option<SweepRow>>,
+        refused: Vec<Refusal>,
         rulings: BTreeMap<String, BTreeMap<String, bool>>,
         notes: Vec<String>,
     ) -> Self {
+        let mut positions = 0..;
+        let places = Vec::from_iter(
+            cells
+                .iter()
+                .map(|cell| cell.as_ref().and_then(|_| positions.next())),
+        );
+        let rows = Vec::from_iter(cells.into_iter().flatten());
         Self {
             axes: axes.iter().map(|(axis, _)| axis.name().into()).collect(),
-            crossings: crossings(&rows, axes),
+            crossings: crossings(&rows, &places, axes),
             rows,
+            refused,
             rulings,
             notes,
         }
@@ -227,6 +281,11 @@ impl SweepTable {
     /// A row for each build and combination, build by build.
     pub fn rows(&self) -> &[SweepRow] {
         &self.rows
+    }
+
+    /// The combinations that have no row, each with the reason. The notes name them too.
+    pub fn refused(&self) -> &[Refusal] {
+        &self.refused
     }
 
     /// Where one build moves ahead of another, along each axis in the order that its values were given.
