@@ -124,7 +124,7 @@ pub mod world;
 pub use data::json;
 pub use rand_core;
 
-pub use crate::attack::{Ability, CheckKind, Mode, Outcome, SecondDie, Target};
+pub use crate::attack::{Ability, CheckKind, CreatureType, Mode, Outcome, SecondDie, Target};
 pub use crate::distribution::{Bin, Dist};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::fraction::Fraction;
@@ -138,6 +138,6 @@ pub use crate::saved::Saved;
 pub use crate::turn::{
     Analysis, AppliesTo, Attack, AttackOdds, AxisValue, Build, Card, Caster, Choice, ChoiceOption,
     Condition, Counter, Crossing, DiceEdit, DiceScope, Effect, Expiry, Feature, FeatureInfo,
-    GrantedAttack, Guard, Objective, Period, Policy, Rider, Rule, RuleOfThumb, Sweep, SweepRow,
-    SweepTable, Usage, UsePolicy, Window,
+    GrantedAttack, Guard, Objective, Period, Policy, Refusal, Rider, Rule, RuleOfThumb, Sweep,
+    SweepRow, SweepTable, Usage, UsePolicy, Window,
 };

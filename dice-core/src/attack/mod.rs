@@ -27,4 +27,4 @@ pub(crate) use hand::Arsenal;
 pub(crate) use matching::Matches;
 pub(crate) use sight::{Looks, Sight, Veil};
 pub(crate) use summands::{Summands, Tray};
-pub use target::{Ability, Target};
+pub use target::{Ability, CreatureType, Target};

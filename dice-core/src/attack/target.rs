@@ -60,6 +60,48 @@ impl Ability {
     }
 }
 
+names! {
+/// What kind of creature a target is, for the rules that ask.
+///
+/// ```
+/// use dice_core::{CreatureType, Target};
+///
+/// let zombie = Target::new().ac(8).creature_type(CreatureType::Undead);
+/// ```
+#[derive(Default)]
+pub enum CreatureType {
+/// An aberration.
+Aberration = "aberration",
+/// A beast.
+Beast = "beast",
+/// A celestial.
+Celestial = "celestial",
+/// A construct.
+Construct = "construct",
+/// A dragon.
+Dragon = "dragon",
+/// An elemental.
+Elemental = "elemental",
+/// A fey.
+Fey = "fey",
+/// A fiend.
+Fiend = "fiend",
+/// A giant.
+Giant = "giant",
+/// A humanoid, as any creature is that states no type.
+#[default]
+Humanoid = "humanoid",
+/// A monstrosity.
+Monstrosity = "monstrosity",
+/// An ooze.
+Ooze = "ooze",
+/// A plant.
+Plant = "plant",
+/// An undead.
+Undead = "undead",
+}
+}
+
 /// Who is attacked.
 ///
 /// ```
@@ -80,6 +122,9 @@ pub struct Target {
     /// Among `targets`, how many there are like this.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) count: Option<Number<u32>>,
+    /// What kind of creature it is; a humanoid if absent.
+    #[serde(rename = "type", skip_serializing_if = "is_default")]
+    pub(crate) kind: CreatureType,
     /// Armour class.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) ac: Option<Number<i32>>,
@@ -149,39 +194,41 @@ impl Target {
     }
 
     setters! {
-        /// Sets the name for reports.
-        name(name: &str) => |target| target.name = Some(name.into());
-        /// Makes it stand for so many that are alike.
-        count(count: u32) => |target| target.count = Some(count.into());
-        /// Sets the bonus to its initiative, for an encounter.
-        initiative(bonus: i32) => |target| target.initiative = bonus.into();
-        /// Keeps a condition from it: a [`Condition`](crate::Condition), or a stat block's word for one.
-        condition_immune(condition: impl ToString) => |target| target.condition_immune.0.push(condition.to_string());
-        /// Makes a blow that lands deal `amount` at the least.
-        least_damage(amount: u32) => |target| target.least_damage = amount.into();
-        /// Sets the armour class.
-        ac(ac: i32) => |target| target.ac = Some(ac.into());
-        /// Sets the hit points.
-        hp(hp: u32) => |target| target.hp = Some(hp.into());
-        /// Sets the bonus to one saving throw.
-        save(ability: Ability, bonus: i32) => |target| target.saves.insert(ability, bonus.into());
-        /// Takes `amount` off each whole hit, before any halving or doubling.
-        reduction(amount: u32) => |target| target.reduction = amount.into();
-        /// Multiplies each whole hit, last of all.
-        multiplier(factor: Fraction) => |target| target.multiplier = Some(factor.into());
-        /// Lets it turn so many failed saves into successes in each fight, where that helps it most.
-        legendary_resistance(uses: u32) => |target| target.legendary_resistance = uses.into();
-        /// Gives it advantage on saves against spells and other magic.
-        magic_resistance() => |target| target.magic_resistance = true;
-        /// Halves a damage type.
-        resistant(damage_type: &str) => |target| target.resistant.0.push(damage_type.into());
-        /// Doubles a damage type.
-        vulnerable(damage_type: &str) => |target| target.vulnerable.0.push(damage_type.into());
-        /// Ignores a damage type.
-        immune(damage_type: &str) => |target| target.immune.0.push(damage_type.into());
-        /// Adds `amount` to each hit that deals any of a damage type, as in Pathfinder.
-        flat_weakness(damage_type: &str, amount: u32) => |target| target.flat_weakness.insert(damage_type.into(), amount.into());
-        /// Takes `amount` off a damage type, as in Pathfinder.
-        flat_resistance(damage_type: &str, amount: u32) => |target| target.flat_resistance.insert(damage_type.into(), amount.into());
-    }
+            /// Sets the name for reports.
+            name(name: &str) => |target| target.name = Some(name.into());
+            /// Makes it stand for so many that are alike.
+            count(count: u32) => |target| target.count = Some(count.into());
+            /// Sets the bonus to its initiative, for an encounter.
+            initiative(bonus: i32) => |target| target.initiative = bonus.into();
+            /// Keeps a condition from it: a [`Condition`](crate::Condition), or a stat block's word for one.
+            condition_immune(condition: impl ToString) => |target| target.condition_immune.0.push(condition.to_string());
+            /// Makes a blow that lands deal `amount` at the least.
+            least_damage(amount: u32) => |target| target.least_damage = amount.into();
+            /// Sets what kind of creature it is.
+    creature_type(kind: CreatureType) => |target| target.kind = kind;
+    /// Sets the armour class.
+            ac(ac: i32) => |target| target.ac = Some(ac.into());
+            /// Sets the hit points.
+            hp(hp: u32) => |target| target.hp = Some(hp.into());
+            /// Sets the bonus to one saving throw.
+            save(ability: Ability, bonus: i32) => |target| target.saves.insert(ability, bonus.into());
+            /// Takes `amount` off each whole hit, before any halving or doubling.
+            reduction(amount: u32) => |target| target.reduction = amount.into();
+            /// Multiplies each whole hit, last of all.
+            multiplier(factor: Fraction) => |target| target.multiplier = Some(factor.into());
+            /// Lets it turn so many failed saves into successes in each fight, where that helps it most.
+            legendary_resistance(uses: u32) => |target| target.legendary_resistance = uses.into();
+            /// Gives it advantage on saves against spells and other magic.
+            magic_resistance() => |target| target.magic_resistance = true;
+            /// Halves a damage type.
+            resistant(damage_type: &str) => |target| target.resistant.0.push(damage_type.into());
+            /// Doubles a damage type.
+            vulnerable(damage_type: &str) => |target| target.vulnerable.0.push(damage_type.into());
+            /// Ignores a damage type.
+            immune(damage_type: &str) => |target| target.immune.0.push(damage_type.into());
+            /// Adds `amount` to each hit that deals any of a damage type, as in Pathfinder.
+            flat_weakness(damage_type: &str, amount: u32) => |target| target.flat_weakness.insert(damage_type.into(), amount.into());
+            /// Takes `amount` off a damage type, as in Pathfinder.
+            flat_resistance(damage_type: &str, amount: u32) => |target| target.flat_resistance.insert(damage_type.into(), amount.into());
+        }
 }

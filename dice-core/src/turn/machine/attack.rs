@@ -50,7 +50,9 @@ impl Machine<'_> {
             under_way.edit_blow(effect);
         }
         state.attack = Some(Box::new(under_way));
-        state.agenda.push(Task::Attack(Phase::DrawMode));
+        state
+            .agenda
+            .push(Task::Attack(Phase::Open(Window::BeforeAttack)));
     }
 
     pub(super) fn step_attack(&mut self, trail: &mut Trail, phase: Phase) -> Result<Step> {
@@ -87,7 +89,7 @@ impl Machine<'_> {
                 self.leave_persistent(trail, &blow);
                 return self.deal(trail, blow, thresholds);
             }
-            Phase::Over => {
+            Phase::Over | Phase::Forgone => {
                 state.agenda.pop();
                 state.attack = None;
                 if state.agenda.is_empty() {

@@ -15,6 +15,7 @@ use crate::{Fraction, Outcome, Result, SecondDie};
 impl Phase {
     pub(super) fn after(window: Window) -> Self {
         match window {
+            Window::BeforeAttack => Self::DrawMode,
             Window::BeforeRoll => Self::Open(Window::RollSeen),
             Window::RollSeen => Self::Judge,
             Window::Outcome => Self::Settle,

@@ -39,8 +39,10 @@ impl Count {
         self.timer = self
             .timer
             .saturating_sub((is_own_turn != counter.duration.is_some()).into());
-        let resets = matches!(counter.reset, Period::Attack | Period::Turn)
-            || (counter.reset == Period::Round && !is_own_turn);
+        let resets = matches!(
+            counter.reset,
+            Period::Attack | Period::Action | Period::Turn
+        ) || (counter.reset == Period::Round && !is_own_turn);
         if resets || (counter.longest_timer() > 0 && self.timer == 0) {
             *self = Self::at_start(counter);
         }

@@ -137,6 +137,14 @@ impl<'a> Machine<'a> {
                     state.stage = Stage::TurnEnd;
                 }
             }
+            Effect::ForgoAttack => {
+                for task in &mut state.agenda {
+                    if let Task::Attack(phase) = task {
+                        *phase = Phase::Forgone;
+                    }
+                }
+            }
+            Effect::AnotherTurn => state.has_another_turn = true,
             Effect::Deal(damage) if is_in_blow => state.attack_mut().blow.add(damage, false),
             Effect::Deal(damage) => {
                 let target = rule.guard.target.unwrap_or(state.target());

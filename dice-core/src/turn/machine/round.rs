@@ -9,7 +9,7 @@ use super::state::{Order, Stage, State, Task};
 use crate::attack::Blow;
 use crate::error::quote;
 use crate::turn::model::{Model, Setting, Sharing};
-use crate::turn::spec::Window;
+use crate::turn::spec::{Period, Window};
 use crate::{Error, ErrorKind, Result};
 
 /// Only the action window reopens, so a run this long without a fork is going round it.
@@ -128,12 +128,22 @@ impl Machine<'_> {
                     },
                 );
             }
-            Stage::Action => state.push_window(Window::Action),
+            Stage::Action => {
+                self.reset(state, Period::Action);
+                state.push_window(Window::Action);
+            }
             Stage::TurnEnd => {
                 state.stage = Stage::Handover;
                 self.open(state, Window::TurnEnd);
             }
+            Stage::Handover if state.has_another_turn => {
+                (state.has_another_turn, state.is_extra_turn, state.stage) =
+                    (false, true, Stage::Opening);
+                self.end_turn(trail, true);
+                self.reset(&mut trail.state, Period::Round);
+            }
             Stage::Handover => {
+                state.is_extra_turn = false;
                 self.end_turn(trail, true);
                 let reacts = self.order.all(Window::OffTurn).next().is_some();
                 return self.wait(

@@ -32,6 +32,8 @@ pub(super) enum Stage {
 /// What comes next in an attack or a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
+    /// A rule has given the attack up.
+    Forgone,
     DrawMode,
     Open(Window),
     Judge,
@@ -125,6 +127,9 @@ pub(crate) struct State {
     /// The [`Axes`] among them stay as they start.
     pub counters: Vec<Count>,
     pub(super) stage: Stage,
+    /// Whether another turn follows this one at once, and whether this is such a turn.
+    pub(super) has_another_turn: bool,
+    pub(super) is_extra_turn: bool,
     /// The target that attacks go to, unless they are sent elsewhere.
     pub(super) focus: usize,
     /// Whether the focus may have fallen, or may have changed.
@@ -152,6 +157,8 @@ impl State {
                 .map(|(_, counter)| Count::at_start(counter))
                 .collect(),
             stage: Stage::TurnStart,
+            has_another_turn: false,
+            is_extra_turn: false,
             focus: 0,
             must_seek: false,
             area_roll: None,
@@ -266,6 +273,7 @@ impl State {
         };
         self.can_pay(&rule.cost, axes)
             && !(rule.is_bonus_action && self.is_off_turn())
+            && !(rule.keeps_time && self.is_extra_turn)
             && !self.open_window().taken.iter().any(bars)
     }
 
@@ -277,7 +285,13 @@ impl State {
                 || rule.guard.target.is_none_or(|target| target == self.focus);
         };
         let order = self.attack.as_ref().map(|attack| attack.order);
+        let is_harmless = order.is_some_and(|order| model.attacks[order.attack].is_harmless);
         (self.save.is_none() || rule.edits_saves())
+            && !(is_harmless && rule.blow_effects().next().is_some())
+            && rule
+                .guard
+                .attack
+                .is_none_or(|attack| order.is_some_and(|order| order.attack == attack))
             && rule.guard.target.is_none_or(|target| target == d20.target)
             && rule.guard.suits_challenge(&model.challenges[d20.challenge])
             && rule.guard.suits_attack(

@@ -33,8 +33,13 @@ impl Machine<'_> {
     /// After an attack's last target.
     pub(super) fn end_attack(&self, state: &mut State) {
         state.area_roll = None;
+        self.reset(state, Period::Attack);
+    }
+
+    /// Puts back the counters of a period that is shorter than a turn.
+    pub(super) fn reset(&self, state: &mut State, period: Period) {
         for (count, (_, counter)) in state.counters.iter_mut().zip(&self.model.counters) {
-            if counter.reset == Period::Attack {
+            if counter.reset == period {
                 *count = Count::at_start(counter);
             }
         }

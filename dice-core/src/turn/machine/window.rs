@@ -11,7 +11,7 @@ use super::axes::{Op, normalised};
 use super::fork::{Event, Fork, Pause, Pick, Step, Trail};
 use super::order::{changes_roll, reads_roll};
 use super::round::endless_loop;
-use super::state::{OpenWindow, Stage, State, Task};
+use super::state::{OpenWindow, Phase, Stage, State, Task};
 use crate::attack::insert_sorted;
 use crate::error::quote;
 use crate::limits::Limit;
@@ -45,6 +45,9 @@ impl Machine<'_> {
 
     pub(super) fn step_window(&mut self, trail: &mut Trail) -> Result<Step> {
         let state = &mut trail.state;
+        if matches!(state.agenda[..], [.., Task::Attack(Phase::Forgone), _]) {
+            return self.close(state);
+        }
         let &OpenWindow {
             window,
             is_late,
@@ -190,7 +193,7 @@ impl Machine<'_> {
         };
         let happens_at_once = |effect: &Effect| match effect {
             Effect::Deal(_) => !(Window::BeforeRoll..=Window::Outcome).contains(&rule.window),
-            Effect::Aid(..) => true,
+            Effect::Aid(..) | Effect::ForgoAttack => true,
             Effect::Attack { grant, .. } => matches!(grant, Grant::FirstPayable(_)),
             _ => false,
         };

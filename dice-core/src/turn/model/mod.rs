@@ -11,7 +11,7 @@ use super::spec::{AppliesTo, Condition, Expiry, Objective, OnSuccess, Period, Us
 use crate::attack::{Arsenal, Damage, Defences, Judge};
 use crate::data::{fold, require};
 use crate::distribution::Table;
-use crate::{Ability, CheckKind, Fraction, Mode, Outcome, Result};
+use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -62,6 +62,7 @@ pub(crate) struct Foe {
     pub name: Option<String>,
     /// Where it was written.
     pub key: String,
+    pub kind: CreatureType,
     pub ac: Option<i32>,
     pub hp: Option<u32>,
 }
@@ -86,17 +87,21 @@ pub(crate) enum Sharing {
 }
 
 /// The tags that the solver gives to attacks itself. They are the first of every model.
-pub(crate) const IMPLIED_TAGS: [&str; 3] = ["bonus", "reaction", "once_a_turn"];
+pub(crate) const IMPLIED_TAGS: [&str; 4] = ["bonus", "reaction", "once_a_turn", "no_attack"];
 pub(crate) const BONUS: usize = 0;
 pub(crate) const REACTION: usize = 1;
 /// A second Attack action does not repeat such an attack.
 pub(crate) const ONCE_A_TURN: usize = 2;
+/// A save that is no part of an attack, such as one to end a spell, has this alone.
+pub(crate) const NO_ATTACK: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counter {
     pub start: u32,
     pub most: u32,
     pub reset: Period,
+    /// So much comes back in a short rest.
+    pub regain: u32,
     pub expires: Option<Expiry>,
     /// The ends of a round that it lasts.
     pub duration: Option<u16>,
@@ -134,8 +139,10 @@ impl Counter {
 
     /// Whether its value can carry over from one round to the next.
     pub fn lasts(&self) -> bool {
-        !matches!(self.reset, Period::Attack | Period::Turn | Period::Round)
-            && self.expires != Some(Expiry::EndOfTurn)
+        !matches!(
+            self.reset,
+            Period::Attack | Period::Action | Period::Turn | Period::Round
+        ) && self.expires != Some(Expiry::EndOfTurn)
             && self.duration != Some(1)
     }
 
@@ -182,6 +189,10 @@ pub(crate) struct Attack {
     pub tags: Vec<usize>,
     /// The damage types that its own keys state.
     pub types: Vec<String>,
+    /// It has no damage roll, and so no rule can add to one.
+    pub is_harmless: bool,
+    /// The counters that a hit or a failed save sets.
+    pub inflicts: Vec<(usize, u32)>,
     pub weapon: usize,
     /// Its other keys, as effects that precede every rule.
     pub setup: Vec<BlowEffect>,

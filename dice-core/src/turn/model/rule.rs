@@ -1,10 +1,10 @@
 //! A rule as the solver sees it: who decides, when it applies and what it does.
 
-use super::{Attack, Challenge, Cost};
+use super::{Attack, Challenge, Cost, NO_ATTACK};
 use crate::data::fold;
 use crate::notation::terms::covers;
 use crate::turn::spec::{OnSuccess, Window};
-use crate::{Ability, CheckKind, Fraction, Mode, Outcome, SecondDie};
+use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome, SecondDie};
 use std::ops::RangeInclusive;
 
 /// Who decides that a rule is used.
@@ -26,6 +26,10 @@ pub(crate) struct Rule {
     pub cast: Option<(u32, String)>,
     /// It serves the lowering, and no report shows it.
     pub is_internal: bool,
+    /// It counts rounds or fights, and so is no part of an extra turn.
+    pub keeps_time: bool,
+    /// It casts a spell that needs concentration, which ends any other.
+    pub begins_concentration: bool,
     /// The feature, rider or rule that it counts towards; none for an attack's own action.
     pub origin: Option<String>,
     /// Where it was written.
@@ -51,6 +55,10 @@ pub(crate) struct Rule {
 pub(crate) struct Guard {
     /// The one target whose counters the rule speaks of.
     pub target: Option<usize>,
+    /// The one attack that it is about.
+    pub attack: Option<usize>,
+    pub target_types: Vec<CreatureType>,
+    pub not_target_types: Vec<CreatureType>,
     pub outcomes: Vec<Outcome>,
     /// The attack needs a tag of each list.
     pub tags: Vec<Vec<usize>>,
@@ -90,6 +98,8 @@ pub(crate) enum Effect {
         other_target: bool,
     },
     EndAttacks,
+    ForgoAttack,
+    AnotherTurn,
     Deal(usize),
     /// With the amount, as a place in the damages.
     Aid(Aid, usize),
@@ -141,6 +151,13 @@ pub(crate) fn accepts<T: PartialEq>(list: &[T], value: Option<T>) -> bool {
 }
 
 impl Guard {
+    pub fn asks_for_type(&self) -> bool {
+        !self.target_types.is_empty() || !self.not_target_types.is_empty()
+    }
+
+    pub fn suits_type(&self, kind: CreatureType) -> bool {
+        accepts(&self.target_types, Some(kind)) && !self.not_target_types.contains(&kind)
+    }
     /// The part of the guard that the kind of check settles.
     pub fn suits_challenge(&self, challenge: &Challenge) -> bool {
         let own = challenge.judge.kind;
@@ -152,8 +169,9 @@ impl Guard {
 
     /// The part that the attack settles, if there is one. It has `extra_tags` besides its own.
     pub fn suits_attack(&self, attack: Option<&Attack>, extra_tags: [Option<usize>; 2]) -> bool {
-        let (tags, types) =
-            attack.map_or((&[][..], &[][..]), |own| (&own.tags[..], &own.types[..]));
+        let (tags, types) = attack.map_or((&[NO_ATTACK][..], &[][..]), |own| {
+            (&own.tags[..], &own.types[..])
+        });
         let has = |tag: &usize| tags.contains(tag) || extra_tags.contains(&Some(*tag));
         let deals = |name: &String| types.iter().any(|kind| covers(name, kind));
         self.tags.iter().all(|any| any.iter().any(has))
@@ -187,6 +205,8 @@ impl Rule {
             name: key.into(),
             cast: None,
             is_internal: true,
+            keeps_time: false,
+            begins_concentration: false,
             origin: None,
             key: key.into(),
             window,
@@ -275,7 +295,18 @@ impl Rule {
     pub fn grants_attacks(&self) -> bool {
         self.effects
             .iter()
-            .any(|effect| matches!(effect, Effect::Attack { .. }))
+            .any(|effect| matches!(effect, Effect::Attack { .. } | Effect::AnotherTurn))
+    }
+
+    /// The attacks that it grants by name.
+    pub fn granted_attacks(&self) -> impl Iterator<Item = usize> {
+        self.effects.iter().filter_map(|effect| match *effect {
+            Effect::Attack {
+                grant: Grant::Named(attack),
+                ..
+            } => Some(attack),
+            _ => None,
+        })
     }
 
     /// Whether it has a say in the save that another rule asks for, as Bane has.

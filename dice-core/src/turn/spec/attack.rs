@@ -34,8 +34,12 @@ pub struct Attack {
     /// A saving throw, in place of `to_hit`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) save: Option<Save>,
-    /// The weapon's dice and bonus.
-    pub(crate) damage: Text,
+    /// The weapon's dice and bonus. An attack that `inflicts` something may have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) damage: Option<Text>,
+    /// The counters that a hit or a failed save sets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) inflicts: Amounts,
     /// Added to every hit: notation, or a list of parts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) extra: OneOrMore<Text>,
@@ -142,7 +146,8 @@ impl Attack {
             count: one(),
             to_hit: Some(Text::of(to_hit)),
             save: None,
-            damage: Text::of(damage),
+            damage: Some(Text::of(damage)),
+            inflicts: Amounts::new(),
             extra: OneOrMore::default(),
             mode: ModeSpec::default(),
             crit_range: None,
@@ -174,49 +179,51 @@ impl Attack {
     }
 
     setters! {
-        /// Sets the name for reports, which also serves as a tag.
-        name(name: &str) => |attack| attack.name = Some(name.into());
-        /// Sets how many are made; with 0, only rules make it.
-        count(count: u32) => |attack| attack.count = count.into();
-        /// Makes a successful save take no damage.
-        none_on_success() => |attack| match &mut attack.save {
-            Some(save) => save.on_success = OnSuccess::None,
-            None => attack.lost_calls.push("`none_on_success` changes nothing, since this is no save"),
-        };
-        /// Sets the damage of every hit beyond the weapon's, in place of any before;
-        /// [`add_extra`](Self::add_extra) keeps that.
-        extra(damage: &str) => |attack| attack.extra = OneOrMore(vec![Text::of(damage)]);
-        /// Adds to the damage of every hit. Each part has its own type, or else the weapon's.
-        add_extra(damage: &str) => |attack| attack.extra.0.push(Text::of(damage));
-        /// Sets how the d20 is rolled.
-        mode(mode: Mode) => |attack| attack.mode = ModeSpec::Always(mode);
-        /// Rolls this share of the attacks in `mode`; what no mode claims is rolled normally.
-        mode_share(mode: Mode, share: Fraction) => |attack| match &mut attack.mode {
-            ModeSpec::Mixed(shares) => drop(shares.insert(mode, share.into())),
-            always => {
-                if *always != ModeSpec::default() {
-                    attack.lost_calls.push("`mode_share` replaces the `mode` before it; give that a share too");
+            /// Sets the name for reports, which also serves as a tag.
+            name(name: &str) => |attack| attack.name = Some(name.into());
+            /// Sets how many are made; with 0, only rules make it.
+            count(count: u32) => |attack| attack.count = count.into();
+            /// Makes a successful save take no damage.
+            none_on_success() => |attack| match &mut attack.save {
+                Some(save) => save.on_success = OnSuccess::None,
+                None => attack.lost_calls.push("`none_on_success` changes nothing, since this is no save"),
+            };
+            /// Sets the damage of every hit beyond the weapon's, in place of any before;
+            /// [`add_extra`](Self::add_extra) keeps that.
+            extra(damage: &str) => |attack| attack.extra = OneOrMore(vec![Text::of(damage)]);
+            /// Adds to the damage of every hit. Each part has its own type, or else the weapon's.
+            add_extra(damage: &str) => |attack| attack.extra.0.push(Text::of(damage));
+            /// Makes a hit or a failed save set a counter to 1, such as one with a condition.
+    inflicts(counter: &str) => |attack| attack.inflicts.insert(counter.into(), 1.into());
+    /// Sets how the d20 is rolled.
+            mode(mode: Mode) => |attack| attack.mode = ModeSpec::Always(mode);
+            /// Rolls this share of the attacks in `mode`; what no mode claims is rolled normally.
+            mode_share(mode: Mode, share: Fraction) => |attack| match &mut attack.mode {
+                ModeSpec::Mixed(shares) => drop(shares.insert(mode, share.into())),
+                always => {
+                    if *always != ModeSpec::default() {
+                        attack.lost_calls.push("`mode_share` replaces the `mode` before it; give that a share too");
+                    }
+                    *always = ModeSpec::Mixed([(mode, share.into())].into());
                 }
-                *always = ModeSpec::Mixed([(mode, share.into())].into());
-            }
-        };
-        /// Sets the least natural roll that is a crit.
-        crit_range(least: u32) => |attack| attack.crit_range = Some(least.into());
-        /// Rerolls, once, weapon dice that show `most` or less.
-        reroll(most: u32) => |attack| attack.reroll = most.into();
-        /// Adds a word that rules and features can look for.
-        tag(tag: &str) => |attack| attack.tags.0.push(tag.into());
-        /// Gives it a cost, which makes it an action that the solver may choose.
-        cost(counter: &str, amount: u32) => |attack| attack.cost.insert(counter.into(), amount.into());
-        /// Makes it reach the first so many targets that stand, with one damage roll.
-        area(targets: u32) => |attack| attack.area = Some(targets.into());
-        /// With a cost, lets it be chosen only while `guard` holds.
-        when(guard: Guard) => |attack| attack.when = guard;
-        /// With a cost, adds something else that paying for it does.
-        effect(effect: Effect) => |attack| attack.effects.push(effect);
-        /// Casts it from any spell slot of this level or higher, which `@slot` then gives.
-        slot(least: u32) => |attack| attack.slot = Some(least.into());
-        /// With [`slot`](Self::slot): spends none, and takes the level from this counter.
-        slot_of(counter: &str) => |attack| attack.slot_of = Some(counter.into());
-    }
+            };
+            /// Sets the least natural roll that is a crit.
+            crit_range(least: u32) => |attack| attack.crit_range = Some(least.into());
+            /// Rerolls, once, weapon dice that show `most` or less.
+            reroll(most: u32) => |attack| attack.reroll = most.into();
+            /// Adds a word that rules and features can look for.
+            tag(tag: &str) => |attack| attack.tags.0.push(tag.into());
+            /// Gives it a cost, which makes it an action that the solver may choose.
+            cost(counter: &str, amount: u32) => |attack| attack.cost.insert(counter.into(), amount.into());
+            /// Makes it reach the first so many targets that stand, with one damage roll.
+            area(targets: u32) => |attack| attack.area = Some(targets.into());
+            /// With a cost, lets it be chosen only while `guard` holds.
+            when(guard: Guard) => |attack| attack.when = guard;
+            /// With a cost, adds something else that paying for it does.
+            effect(effect: Effect) => |attack| attack.effects.push(effect);
+            /// Casts it from any spell slot of this level or higher, which `@slot` then gives.
+            slot(least: u32) => |attack| attack.slot = Some(least.into());
+            /// With [`slot`](Self::slot): spends none, and takes the level from this counter.
+            slot_of(counter: &str) => |attack| attack.slot_of = Some(counter.into());
+        }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attack, Caster, Counter, Feature, ModeSpec, Rider, Rule, Slots, UsePolicy, Variable, is_one,
-    one,
+    Attack, Caster, Counter, Feature, ModeSpec, Rider, Rule, Slots, UsePolicy, Variable, Year,
+    is_one, one, usual_year,
 };
 #[cfg(feature = "formats")]
 use crate::data::{Format, Item, read_file};
@@ -65,6 +65,9 @@ pub struct Build {
     /// What a reader should know; reports show it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) assumptions: Option<String>,
+    /// The rules of D&D that it plays by, 2014 or 2024; if absent, those of its features.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) edition: Option<u32>,
     /// The character's level, from 1 to 20; 1 if absent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) level: Option<u32>,
@@ -141,6 +144,7 @@ impl Build {
             schema: None,
             name: None,
             assumptions: None,
+            edition: None,
             level: None,
             variables: BTreeMap::new(),
             rounds: one(),
@@ -166,73 +170,89 @@ impl Build {
     }
 
     setters! {
-        /// Sets the name for reports and sweeps.
-        name(name: &str) => |build| build.name = Some(name.into());
-        /// Sets what a reader should know; reports show it.
-        assumptions(text: &str) => |build| build.assumptions = Some(text.into());
-        /// Sets the character's level, from 1 to 20.
-        level(level: u32) => |build| build.level = Some(level);
-        /// Makes `@name` stand for a number or notation.
-        variable(name: &str, value: impl ToString) => |build| build.variables.insert(name.into(), Variable::Fixed(Text::of(value)));
-        /// Makes `@name` stand for each value from its level on.
-        variable_by_level(name: &str, table: &[(u32, &str)]) => |build| {
-            let mut values = BTreeMap::new();
-            for (level, value) in table {
-                if values.insert(level.to_string(), Text::of(value)).is_some() {
-                    let name = quote(name);
-                    build.lost_calls.push(format!("variables: {name} has level {level} twice, and the last holds"));
+            /// Sets the name for reports and sweeps.
+            name(name: &str) => |build| build.name = Some(name.into());
+            /// Sets what a reader should know; reports show it.
+            assumptions(text: &str) => |build| build.assumptions = Some(text.into());
+            /// Plays by the rules of 2014 or 2024, whatever its features suggest.
+    edition(year: u32) => |build| build.edition = Some(year);
+    /// Sets the character's level, from 1 to 20.
+            level(level: u32) => |build| build.level = Some(level);
+            /// Makes `@name` stand for a number or notation.
+            variable(name: &str, value: impl ToString) => |build| build.variables.insert(name.into(), Variable::Fixed(Text::of(value)));
+            /// Makes `@name` stand for each value from its level on.
+            variable_by_level(name: &str, table: &[(u32, &str)]) => |build| {
+                let mut values = BTreeMap::new();
+                for (level, value) in table {
+                    if values.insert(level.to_string(), Text::of(value)).is_some() {
+                        let name = quote(name);
+                        build.lost_calls.push(format!("variables: {name} has level {level} twice, and the last holds"));
+                    }
                 }
-            }
-            build.variables.insert(name.into(), Variable::ByLevel(values))
-        };
-        /// Sets the number of rounds.
-        rounds(rounds: u32) => |build| build.rounds = rounds.into();
-        /// Plays a day of several fights, with short rests spread evenly between them.
-        day(fights: u32, short_rests: u32) => |build| build.day = Some(Day { fights: fights.into(), short_rests: short_rests.into() });
-        /// Gives it the spell slots of a kind of caster at its level.
-        caster(caster: Caster) => |build| build.slots = Some(Slots::Table(caster));
-        /// Gives it so many spell slots of each level, from the first.
-        slots(counts: &[u32]) => |build| build.slots = Some(Slots::Listed(counts.iter().map(|&count| count.into()).collect()));
-        /// Makes the listed attacks cost the action, so that a spell replaces them.
-        attack_action() => |build| build.attack_action = true;
-        /// Sets the chance to lose concentration in each round.
-        concentration_drop(chance: Fraction) => |build| build.concentration_drop = Some(chance.into());
-        /// Sets what the solver plays for.
-        objective(objective: Objective) => |build| build.objective = objective;
-        /// Changes the target's armour class. The build's own is among its [`defences`](Self::defences).
-        ac(ac: i32) => |build| build.each_target(|target| target.ac = Some(ac.into()));
-        /// Changes the target's hit points. The build's own are among its [`defences`](Self::defences).
-        hp(hp: u32) => |build| build.each_target(|target| target.hp = Some(hp.into()));
-        /// Gives the target this bonus to every save.
-        save(bonus: i32) => |build| build.each_target(|target| target.saves = Ability::OF_DND.map(|ability| (ability, bonus.into())).into());
-        /// Changes the mode of every attack roll so far.
-        mode(mode: Mode) => |build| {
-            let mut rolls = build.attacks.iter_mut().filter(|attack| attack.save.is_none()).peekable();
-            if rolls.peek().is_none() {
-                build.lost_calls.push("mode: it changes nothing, since the build had no attack roll when it was set".into());
-            }
-            rolls.for_each(|attack| attack.mode = ModeSpec::Always(mode));
-        };
-        /// Attacks this one target, in place of any before.
-        target(target: Target) => |build| (build.target, build.targets) = (target, Vec::new());
-        /// Attacks these targets in order, in place of any before.
-        targets(targets: impl IntoIterator<Item = Target>) => |build| (build.target, build.targets) = (Target::new(), targets.into_iter().collect());
-        /// Sets the build's own defences, for an encounter.
-        defences(defences: Target) => |build| build.defences = Some(defences);
-        /// Adds an attack.
-        attack(attack: Attack) => |build| build.attacks.push(attack);
-        /// Adds a rider.
-        rider(rider: Rider) => |build| build.riders.push(rider);
-        /// Adds a named feature.
-        feature(feature: Feature) => |build| build.features.push(feature);
-        /// Declares a counter.
-        counter(name: &str, counter: Counter) => |build| build.counters.insert(name.into(), counter);
-        /// Adds a rule.
-        rule(rule: Rule) => |build| build.rules.push(rule);
-        /// Fixes when the rule, feature or group called `name` is used.
-        policy(name: &str, policy: UsePolicy) => |build| build.policies.insert(name.into(), policy);
-        /// Sets a ruling, such as `nat20_hits`.
-        ruling(name: &str, holds: bool) => |build| build.rulings.insert(name.into(), holds);
+                build.variables.insert(name.into(), Variable::ByLevel(values))
+            };
+            /// Sets the number of rounds.
+            rounds(rounds: u32) => |build| build.rounds = rounds.into();
+            /// Plays a day of several fights, with short rests spread evenly between them.
+            day(fights: u32, short_rests: u32) => |build| build.day = Some(Day { fights: fights.into(), short_rests: short_rests.into() });
+            /// Gives it the spell slots of a kind of caster at its level.
+            caster(caster: Caster) => |build| build.slots = Some(Slots::Table(caster));
+            /// Gives it so many spell slots of each level, from the first.
+            slots(counts: &[u32]) => |build| build.slots = Some(Slots::Listed(counts.iter().map(|&count| count.into()).collect()));
+            /// Makes the listed attacks cost the action, so that a spell replaces them.
+            attack_action() => |build| build.attack_action = true;
+            /// Sets the chance to lose concentration in each round.
+            concentration_drop(chance: Fraction) => |build| build.concentration_drop = Some(chance.into());
+            /// Sets what the solver plays for.
+            objective(objective: Objective) => |build| build.objective = objective;
+            /// Changes the target's armour class. The build's own is among its [`defences`](Self::defences).
+            ac(ac: i32) => |build| build.each_target(|target| target.ac = Some(ac.into()));
+            /// Changes the target's hit points. The build's own are among its [`defences`](Self::defences).
+            hp(hp: u32) => |build| build.each_target(|target| target.hp = Some(hp.into()));
+            /// Gives the target this bonus to every save.
+            save(bonus: i32) => |build| build.each_target(|target| target.saves = Ability::OF_DND.map(|ability| (ability, bonus.into())).into());
+            /// Changes the mode of every attack roll so far.
+            mode(mode: Mode) => |build| {
+                let mut rolls = build.attacks.iter_mut().filter(|attack| attack.save.is_none()).peekable();
+                if rolls.peek().is_none() {
+                    build.lost_calls.push("mode: it changes nothing, since the build had no attack roll when it was set".into());
+                }
+                rolls.for_each(|attack| attack.mode = ModeSpec::Always(mode));
+            };
+            /// Attacks this one target, in place of any before.
+            target(target: Target) => |build| (build.target, build.targets) = (target, Vec::new());
+            /// Attacks these targets in order, in place of any before.
+            targets(targets: impl IntoIterator<Item = Target>) => |build| (build.target, build.targets) = (Target::new(), targets.into_iter().collect());
+            /// Sets the build's own defences, for an encounter.
+            defences(defences: Target) => |build| build.defences = Some(defences);
+            /// Adds an attack.
+            attack(attack: Attack) => |build| build.attacks.push(attack);
+            /// Adds a rider.
+            rider(rider: Rider) => |build| build.riders.push(rider);
+            /// Adds a named feature.
+            feature(feature: Feature) => |build| build.features.push(feature);
+            /// Declares a counter.
+            counter(name: &str, counter: Counter) => |build| build.counters.insert(name.into(), counter);
+            /// Adds a rule.
+            rule(rule: Rule) => |build| build.rules.push(rule);
+            /// Fixes when the rule, feature or group called `name` is used.
+            policy(name: &str, policy: UsePolicy) => |build| build.policies.insert(name.into(), policy);
+            /// Sets a ruling, such as `nat20_hits`.
+            ruling(name: &str, holds: bool) => |build| build.rulings.insert(name.into(), holds);
+        }
+
+    /// The edition of D&D that it states, or else that its features leave.
+    pub(crate) fn year(&self) -> Option<Year> {
+        match self.edition {
+            Some(stated) => stated.to_string().parse().ok(),
+            None => usual_year(&self.features),
+        }
+    }
+
+    pub(crate) fn is_pathfinder(&self) -> bool {
+        self.features
+            .iter()
+            .any(|feature| feature.name.trim().eq_ignore_ascii_case("pathfinder"))
     }
 
     fn each_target(&mut self, change: impl Fn(&mut Target)) {

@@ -25,6 +25,8 @@ names! {
         Day = "day" | "long_rest",
         /// After each attack.
         Attack = "attack",
+/// After each action or bonus action, with all the attacks that it buys.
+Action = "action",
     }
 }
 
@@ -65,6 +67,8 @@ names! {
         Stunned = "stunned",
         /// As paralysed and prone.
         Unconscious = "unconscious",
+/// It is elsewhere: it cannot act, and cannot be attacked.
+Banished = "banished",
     }
 }
 
@@ -72,7 +76,11 @@ impl Condition {
     pub(crate) fn incapacitates(self) -> bool {
         matches!(
             self,
-            Self::Incapacitated | Self::Paralysed | Self::Stunned | Self::Unconscious
+            Self::Incapacitated
+                | Self::Paralysed
+                | Self::Stunned
+                | Self::Unconscious
+                | Self::Banished
         )
     }
 }
@@ -96,6 +104,9 @@ pub struct Counter {
     pub(crate) max: Option<Number<u32>>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) reset: Period,
+    /// For a counter that lasts the day, so much comes back in each short rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) regain: Option<Number<u32>>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) expires: Option<Expiry>,
     /// It goes back to its start this many rounds after it was set, as the attacker's turn begins.
@@ -125,21 +136,23 @@ impl Counter {
     }
 
     setters! {
-        /// Sets the most that it holds; by default its start, or 1.
-        max(max: u32) => |counter| counter.max = Some(max.into());
-        /// Puts it back to its start at each `period`.
-        reset(period: Period) => |counter| counter.reset = period;
-        /// Puts it back to its start some time after a rule last set it or added to it.
-        expires(expiry: Expiry) => |counter| counter.expires = Some(expiry);
-        /// Puts it back to its start this many rounds after it was set, as the attacker's turn begins.
-        duration(rounds: u32) => |counter| counter.duration = Some(rounds.into());
-        /// Puts it back to its start if the target makes this save, at the end of each of its turns.
-        save_ends(ability: Ability, dc: i32) => |counter| counter.save_ends = Some(RuleSave::new(ability, dc));
-        /// Makes it need concentration: setting it ends any other such counter, and it can be dropped.
-        concentration() => |counter| counter.concentration = true;
-        /// Gives each target its own, as of a mark.
-        on_target() => |counter| counter.on_target = true;
-        /// Puts the target under a condition while the counter is above 0.
-        condition(condition: Condition) => |counter| counter.condition = Some(condition);
-    }
+            /// Sets the most that it holds; by default its start, or 1.
+            max(max: u32) => |counter| counter.max = Some(max.into());
+            /// Puts it back to its start at each `period`.
+            reset(period: Period) => |counter| counter.reset = period;
+            /// Makes it last the day, and gives `amount` back in each short rest.
+    regain(amount: u32) => |counter| (counter.reset, counter.regain) = (Period::Day, Some(amount.into()));
+    /// Puts it back to its start some time after a rule last set it or added to it.
+            expires(expiry: Expiry) => |counter| counter.expires = Some(expiry);
+            /// Puts it back to its start this many rounds after it was set, as the attacker's turn begins.
+            duration(rounds: u32) => |counter| counter.duration = Some(rounds.into());
+            /// Puts it back to its start if the target makes this save, at the end of each of its turns.
+            save_ends(ability: Ability, dc: i32) => |counter| counter.save_ends = Some(RuleSave::new(ability, dc));
+            /// Makes it need concentration: setting it ends any other such counter, and it can be dropped.
+            concentration() => |counter| counter.concentration = true;
+            /// Gives each target its own, as of a mark.
+            on_target() => |counter| counter.on_target = true;
+            /// Puts the target under a condition while the counter is above 0.
+            condition(condition: Condition) => |counter| counter.condition = Some(condition);
+        }
 }

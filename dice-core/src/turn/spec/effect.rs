@@ -96,6 +96,17 @@ pub struct GrantedAttack {
     /// It goes to the next target after the present one.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) other_target: bool,
+    /// With no name: the first attack of this kind that can be paid for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) first: Option<WeaponKind>,
+}
+
+names! {
+/// The attacks among which a rule takes the first.
+pub(crate) enum WeaponKind {
+Weapon = "weapon",
+Melee = "melee",
+}
 }
 
 impl Default for GrantedAttack {
@@ -105,6 +116,7 @@ impl Default for GrantedAttack {
             count: one(),
             tag: None,
             other_target: false,
+            first: None,
         }
     }
 }
@@ -116,15 +128,19 @@ impl GrantedAttack {
     }
 
     setters! {
-        /// Grants the attack of this name instead.
-        name(name: &str) => |attack| attack.name = Some(name.into());
-        /// Sets how many.
-        count(count: u32) => |attack| attack.count = count.into();
-        /// Gives them a tag in addition to their own.
-        tag(tag: &str) => |attack| attack.tag = Some(tag.into());
-        /// Sends them to the next target after the present one.
-        other_target() => |attack| attack.other_target = true;
-    }
+            /// Grants the attack of this name instead.
+            name(name: &str) => |attack| attack.name = Some(name.into());
+            /// Sets how many.
+            count(count: u32) => |attack| attack.count = count.into();
+            /// Gives them a tag in addition to their own.
+            tag(tag: &str) => |attack| attack.tag = Some(tag.into());
+            /// Sends them to the next target after the present one.
+            other_target() => |attack| attack.other_target = true;
+    /// Grants the first weapon attack that can be paid for.
+    first_weapon() => |attack| attack.first = Some(WeaponKind::Weapon);
+    /// Grants the first melee weapon attack that can be paid for.
+    first_melee() => |attack| attack.first = Some(WeaponKind::Melee);
+        }
 }
 
 /// What a [`Rule`](super::Rule) does. Each effect fits certain [windows](Window).
@@ -169,6 +185,10 @@ pub(crate) enum Change {
     RepeatMundaneAttacks,
     /// Makes no more attacks this turn.
     EndAttacks,
+    /// Gives up the attack that is about to be made.
+    ForgoAttack,
+    /// Takes a whole further turn once this one is over.
+    AnotherTurn,
     /// In an encounter, heals the one whose rule it is.
     Heal(Text),
     /// In an encounter, heals an ally who is out, or else the one whose rule it is.
@@ -271,6 +291,8 @@ impl Change {
             | Self::RerollOnes
             | Self::CritRange(_)
             | Self::Degrees => BeforeRoll..=BeforeRoll,
+            Self::ForgoAttack => BeforeAttack..=BeforeAttack,
+            Self::AnotherTurn => TurnStart..=TurnEnd,
             Self::AddToRoll(_) => BeforeRoll..=RollSeen,
             Self::SecondDie(_) => RollSeen..=RollSeen,
             Self::SetOutcome(_) => Outcome..=Outcome,
@@ -289,7 +311,8 @@ impl Change {
     }
 
     pub fn edits_the_d20(&self) -> bool {
-        *self.windows().end() <= Window::RollSeen && *self != Self::Degrees
+        (Window::BeforeRoll..=Window::RollSeen).contains(self.windows().end())
+            && *self != Self::Degrees
     }
 }
 
@@ -304,65 +327,69 @@ macro_rules! constructors {
 
 impl Effect {
     constructors! {
-        /// Sets a counter.
-        set(counter: &str, value: u32) => Change::Set([(counter.into(), value.into())].into());
-        /// Adds to a counter, within its bounds.
-        add(counter: &str, amount: i32) => Change::Add([(counter.into(), amount.into())].into());
-        /// Makes more attacks, as soon as the present attack or window is over.
-        attack(attacks: GrantedAttack) => Change::Attack(Granted(attacks));
-        /// Makes the listed attacks again, but for those tagged `bonus`.
-        repeat_attacks() => Change::RepeatAttacks;
-        /// Makes the listed attacks again, but for spells and those tagged `bonus`.
-        repeat_mundane_attacks() => Change::RepeatMundaneAttacks;
-        /// Makes no more attacks this turn.
-        end_attacks() => Change::EndAttacks;
-        /// Adds a source of advantage or disadvantage.
-        grant(mode: Mode) => Change::Grant(mode);
-        /// In an encounter, heals the one whose rule it is.
-        heal(notation: &str) => Change::Heal(Text::of(notation));
-        /// In an encounter, heals an ally who is out, or else the one whose rule it is.
-        heal_ally(notation: &str) => Change::HealAlly(Text::of(notation));
-        /// In an encounter, gives temporary hit points.
-        temporary_hp(notation: &str) => Change::TemporaryHp(Text::of(notation));
-        /// Makes the target resist a damage type.
-        resist(damage_type: &str) => Change::Resist(damage_type.into());
-        /// Halves the damage, after all defences.
-        halve_damage() => Change::HalveDamage;
-        /// With net advantage, rolls three dice.
-        best_of_three() => Change::BestOfThree;
-        /// Rerolls one d20 that shows 1.
-        reroll_ones() => Change::RerollOnes;
-        /// Widens the crit range to `least`.
-        crit_range(least: u32) => Change::CritRange(least.into());
-        /// Judges the roll by Pathfinder's four degrees of success; a crit then doubles the total.
-        degrees() => Change::Degrees;
-        /// Adds a number or dice to the roll. The natural face stays as it is.
-        add_to_roll(notation: &str) => Change::AddToRoll(Text::of(notation));
-        /// Rolls another d20.
-        second_die(how: SecondDie) => Change::SecondDie(how);
-        /// Changes the outcome.
-        set_outcome(outcome: Outcome) => Change::SetOutcome(outcome);
-        /// Adds damage that the outcome doubles, halves or cancels with the rest.
-        add_damage(notation: &str) => Change::AddDamage(Text::of(notation));
-        /// Deals damage as written, whatever the outcome, even outside an attack.
-        deal(notation: &str) => Change::Deal(Text::of(notation));
-        /// Adds single weapon dice, which a crit does not roll twice.
-        add_weapon_dice(count: u32) => Change::AddWeaponDice(count.into());
-        /// Changes how damage dice are rolled.
-        edit_dice(edit: DiceEdit) => Change::EditDice(edit);
-        /// Lets each top face of the weapon's dice add a die, up to `cap` in all.
-        explode(cap: u32) => Change::Explode(cap.into());
-        /// Ignores resistance to a damage type.
-        ignore_resistance(damage_type: &str) => Change::IgnoreResistance(damage_type.into());
-        /// Replaces the share of the damage that the outcome deals.
-        damage_share(share: Fraction) => Change::DamageShare(share.into());
-        /// Rolls the weapon's dice twice, for the better total.
-        best_of_two() => Change::BestOfTwo(BestOfTwo { crit_dice: false });
-        /// The same, with the dice that a crit adds.
-        best_of_two_with_crit_dice() => Change::BestOfTwo(BestOfTwo { crit_dice: true });
-        /// Keeps the damage back, to meet the target's defences together with the next attack's.
-        hold_damage() => Change::HoldDamage;
-        /// Lets the solver reroll up to `count` of the dice that it has seen.
-        reroll_dice(count: u32, dice: DiceScope) => Change::RerollDice(RerollDice { count: count.into(), dice });
-    }
+            /// Sets a counter.
+            set(counter: &str, value: u32) => Change::Set([(counter.into(), value.into())].into());
+            /// Adds to a counter, within its bounds.
+            add(counter: &str, amount: i32) => Change::Add([(counter.into(), amount.into())].into());
+            /// Makes more attacks, as soon as the present attack or window is over.
+            attack(attacks: GrantedAttack) => Change::Attack(Granted(attacks));
+            /// Makes the listed attacks again, but for those tagged `bonus`.
+            repeat_attacks() => Change::RepeatAttacks;
+            /// Makes the listed attacks again, but for spells and those tagged `bonus`.
+            repeat_mundane_attacks() => Change::RepeatMundaneAttacks;
+            /// Makes no more attacks this turn.
+            end_attacks() => Change::EndAttacks;
+    /// Gives up the attack that is about to be made.
+    forgo_attack() => Change::ForgoAttack;
+    /// Takes a whole further turn once this one is over.
+    another_turn() => Change::AnotherTurn;
+            /// Adds a source of advantage or disadvantage.
+            grant(mode: Mode) => Change::Grant(mode);
+            /// In an encounter, heals the one whose rule it is.
+            heal(notation: &str) => Change::Heal(Text::of(notation));
+            /// In an encounter, heals an ally who is out, or else the one whose rule it is.
+            heal_ally(notation: &str) => Change::HealAlly(Text::of(notation));
+            /// In an encounter, gives temporary hit points.
+            temporary_hp(notation: &str) => Change::TemporaryHp(Text::of(notation));
+            /// Makes the target resist a damage type.
+            resist(damage_type: &str) => Change::Resist(damage_type.into());
+            /// Halves the damage, after all defences.
+            halve_damage() => Change::HalveDamage;
+            /// With net advantage, rolls three dice.
+            best_of_three() => Change::BestOfThree;
+            /// Rerolls one d20 that shows 1.
+            reroll_ones() => Change::RerollOnes;
+            /// Widens the crit range to `least`.
+            crit_range(least: u32) => Change::CritRange(least.into());
+            /// Judges the roll by Pathfinder's four degrees of success; a crit then doubles the total.
+            degrees() => Change::Degrees;
+            /// Adds a number or dice to the roll. The natural face stays as it is.
+            add_to_roll(notation: &str) => Change::AddToRoll(Text::of(notation));
+            /// Rolls another d20.
+            second_die(how: SecondDie) => Change::SecondDie(how);
+            /// Changes the outcome.
+            set_outcome(outcome: Outcome) => Change::SetOutcome(outcome);
+            /// Adds damage that the outcome doubles, halves or cancels with the rest.
+            add_damage(notation: &str) => Change::AddDamage(Text::of(notation));
+            /// Deals damage as written, whatever the outcome, even outside an attack.
+            deal(notation: &str) => Change::Deal(Text::of(notation));
+            /// Adds single weapon dice, which a crit does not roll twice.
+            add_weapon_dice(count: u32) => Change::AddWeaponDice(count.into());
+            /// Changes how damage dice are rolled.
+            edit_dice(edit: DiceEdit) => Change::EditDice(edit);
+            /// Lets each top face of the weapon's dice add a die, up to `cap` in all.
+            explode(cap: u32) => Change::Explode(cap.into());
+            /// Ignores resistance to a damage type.
+            ignore_resistance(damage_type: &str) => Change::IgnoreResistance(damage_type.into());
+            /// Replaces the share of the damage that the outcome deals.
+            damage_share(share: Fraction) => Change::DamageShare(share.into());
+            /// Rolls the weapon's dice twice, for the better total.
+            best_of_two() => Change::BestOfTwo(BestOfTwo { crit_dice: false });
+            /// The same, with the dice that a crit adds.
+            best_of_two_with_crit_dice() => Change::BestOfTwo(BestOfTwo { crit_dice: true });
+            /// Keeps the damage back, to meet the target's defences together with the next attack's.
+            hold_damage() => Change::HoldDamage;
+            /// Lets the solver reroll up to `count` of the dice that it has seen.
+            reroll_dice(count: u32, dice: DiceScope) => Change::RerollDice(RerollDice { count: count.into(), dice });
+        }
 }

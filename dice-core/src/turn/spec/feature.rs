@@ -209,6 +209,10 @@ impl Feature {
         self.has_name_of(other) && values.eq(other.params.iter().filter(is_value))
     }
 
+    pub(super) fn given(&self) -> impl Iterator<Item = &String> {
+        self.params.keys().filter(|key| *key != "tag")
+    }
+
     pub(crate) fn is_given(&self, param: &str) -> bool {
         self.params.contains_key(param)
     }

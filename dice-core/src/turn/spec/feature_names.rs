@@ -10,7 +10,15 @@ use crate::data::fold;
 use crate::error::quote;
 use crate::{Error, Result};
 
-const YEARS: [&str; 2] = ["2014", "2024"];
+names! {
+/// An edition of D&D.
+pub(crate) enum Year {
+Of2014 = "2014",
+Of2024 = "2024",
+}
+}
+
+const YEARS: [Year; 2] = [Year::Of2014, Year::Of2024];
 
 /// What players type, and the name that it stands for, without its year.
 const NICKNAMES: [(&str, &str); 20] = [
@@ -60,43 +68,80 @@ pub(super) fn names() -> Vec<&'static str> {
     sources().keys().copied().collect()
 }
 
-fn is_of_year(name: &str, year: &str) -> bool {
+/// The line of a feature's TOML that gives a key.
+fn line_of(name: &str, key: &str) -> &'static str {
     let mut lines = sources()
         .get(name)
         .into_iter()
         .flat_map(|source| source.lines());
-    lines.any(|line| line.starts_with("edition") && line.contains(year))
+    lines.find(|line| line.starts_with(key)).unwrap_or_default()
+}
+
+fn is_of_year(name: &str, year: Year) -> bool {
+    line_of(name, "edition").contains(year.name())
 }
 
 /// A name without its year, and that year.
-fn split_year(name: &str) -> (&str, Option<&'static str>) {
-    let split = |year| Some((name.strip_suffix(year)?.trim_end_matches('_'), Some(year)));
+fn split_year(name: &str) -> (&str, Option<Year>) {
+    let split = |year: Year| {
+        Some((
+            name.strip_suffix(year.name())?.trim_end_matches('_'),
+            Some(year),
+        ))
+    };
     YEARS.into_iter().find_map(split).unwrap_or((name, None))
 }
 
-/// The features with this name apart from the year, and of that year if one is given.
-fn forms(stem: &str, year: Option<&str>) -> Vec<&'static str> {
-    let fits =
-        |name: &&str| split_year(name).0 == stem && year.is_none_or(|year| is_of_year(name, year));
-    sources().keys().copied().filter(fits).collect()
+/// What a typed name could stand for.
+struct Reading {
+    stem: String,
+    /// The year that was typed.
+    year: Option<Year>,
+    /// The features of that name and year, the older first.
+    forms: Vec<&'static str>,
 }
 
-/// The one year that a build's features leave, if they leave one.
-pub(crate) fn usual_year(features: &[Feature]) -> Option<&'static str> {
-    let only = |year: &str, other: &str| {
-        let mut names = features.iter().map(|feature| fold(&feature.name));
-        names.any(|name| is_of_year(&name, year) && !is_of_year(&name, other))
-    };
-    let [old, new] = YEARS;
-    match (only(old, new), only(new, old)) {
-        (true, false) => Some(old),
-        (false, true) => Some(new),
-        _ => None,
+impl Reading {
+    fn of(typed: &str) -> Self {
+        let name = fold(typed).replace(['\'', '’', '(', ')'], "");
+        let (stem, year) = split_year(&name);
+        let nickname = NICKNAMES.iter().find(|(typed, _)| *typed == stem);
+        let stem = nickname.map_or(stem, |(_, meant)| meant);
+        let names = [stem.into(), format!("{stem}_2014"), format!("{stem}_2024")];
+        let known = names
+            .iter()
+            .filter_map(|name| Some(*sources().get_key_value(name.as_str())?.0));
+        Self {
+            forms: known
+                .filter(|name| year.is_none_or(|year| is_of_year(name, year)))
+                .collect(),
+            stem: stem.into(),
+            year,
+        }
+    }
+
+    /// The one edition that has it, if only one does.
+    fn only_year(&self) -> Option<Year> {
+        let mut years = YEARS
+            .into_iter()
+            .filter(|&year| self.forms.iter().any(|name| is_of_year(name, year)));
+        years.next().filter(|_| years.next().is_none())
+    }
+}
+
+/// The edition that a build's features leave. Years in their names settle it. Failing those, one
+/// feature of 2024 does, since older ones may be played under the newer rules and not the reverse.
+pub(crate) fn usual_year(features: &[Feature]) -> Option<Year> {
+    let readings = Vec::from_iter(features.iter().map(|feature| Reading::of(&feature.name)));
+    let mut typed = readings.iter().filter_map(|reading| reading.year);
+    match typed.next() {
+        Some(first) => typed.all(|year| year == first).then_some(first),
+        None => readings.iter().filter_map(Reading::only_year).max(),
     }
 }
 
 /// Suggests only what a slip of the keys explains, and nothing of another year.
-fn unknown(typed: &str, stem: &str, year: Option<&str>) -> Error {
+fn unknown(typed: &str, stem: &str, year: Option<Year>) -> Error {
     let error = Error::data(format!("unknown feature {}", quote(typed)));
     let distance = |name: &&str| strsim::osa_distance(split_year(name).0, stem);
     let is_near = |name: &&str| {
@@ -117,36 +162,34 @@ fn unknown(typed: &str, stem: &str, year: Option<&str>) -> Error {
 }
 
 impl Feature {
-    /// Gives it the library's name for what was typed. If that could be of either year, it takes
-    /// `usual_year`, or else the first, and says so.
-    pub(crate) fn standardise(&mut self, usual_year: Option<&str>) -> Result<Option<String>> {
-        let name = fold(&self.name).replace(['\'', '’', '(', ')'], "");
-        if sources().contains_key(&*name) {
-            self.name = name;
-            return Ok(None);
-        }
-        let (stem, year) = split_year(&name);
-        let nickname = NICKNAMES.iter().find(|(typed, _)| *typed == stem);
-        let stem = nickname.map_or(stem, |(_, meant)| meant);
-        let mut forms = forms(stem, year);
-        forms.sort_unstable();
-        let is_usual = |name: &&str| usual_year.is_some_and(|year| is_of_year(name, year));
-        let Some(chosen) = forms
-            .iter()
-            .copied()
-            .find(is_usual)
-            .or(forms.first().copied())
-        else {
-            return Err(unknown(&self.name, stem, year));
+    /// The feature under the library's name for what was typed. A name of both editions takes the
+    /// build's, unless only the other has the parameters that were given. If the build has none, it
+    /// takes the older, with a note where the library has no feature of just that name.
+    pub(crate) fn standard(&self, year: Option<Year>) -> Result<(Self, Option<String>)> {
+        let Reading {
+            stem,
+            year: typed_year,
+            forms,
+        } = Reading::of(&self.name);
+        let takes_params = |name: &str| {
+            self.given()
+                .all(|param| line_of(name, "params").contains(&format!(" {param} =")))
         };
-        let other = forms.iter().find(|name| **name != chosen);
+        let is_of_build = |name: &str| year.is_some_and(|year| is_of_year(name, year));
+        let best = forms
+            .iter()
+            .min_by_key(|name| (!takes_params(name), !is_of_build(name)));
+        let &chosen = best.ok_or_else(|| unknown(&self.name, &stem, typed_year))?;
+        let is_plain = is_of_build(chosen) || (year.is_none() && chosen == stem);
+        let other = forms.iter().find(|name| **name != chosen && !is_plain);
         let guess = other.map(|other| {
             format!(
                 "{} is taken as `{chosen}`; there is also `{other}`",
                 quote(&self.name)
             )
         });
-        self.name = chosen.into();
-        Ok(guess)
+        let mut standard = self.clone();
+        standard.name = chosen.into();
+        Ok((standard, guess))
     }
 }

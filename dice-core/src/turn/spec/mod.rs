@@ -23,9 +23,9 @@ pub use rule::{AppliesTo, Guard, Rule, Window};
 pub use slots::Caster;
 pub(super) use {
     attack::{ModeSpec, OnSuccess},
-    effect::Change,
+    effect::{Change, WeaponKind},
     feature::Definition,
-    feature_names::usual_year,
+    feature_names::{Year, usual_year},
     levels::{LEVELS, Leveled, Variable},
     rule::RuleSave,
     slots::Slots,

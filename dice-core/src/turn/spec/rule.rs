@@ -8,7 +8,7 @@ use super::attack::OnSuccess;
 use super::effect::Effect;
 use super::levels::leveled;
 use crate::data::{Amounts, Many, Number, comma_separated, is_default};
-use crate::{Ability, CheckKind, Fraction, Mode, Outcome};
+use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome};
 
 names! {
     /// A moment at which rules apply. A rule sees only what its window has revealed.
@@ -19,7 +19,9 @@ names! {
         TurnStart = "turn_start",
         /// After the listed attacks. One optional rule is chosen at a time, until none is.
         Action = "action",
-        /// The attack and its mode are known.
+        /// An attack is about to be made, and may still be given up for something else.
+BeforeAttack = "before_attack",
+/// The attack and its mode are known.
         BeforeRoll = "before_roll",
         /// The d20 and its bonus dice are on the table.
         RollSeen = "roll_seen",
@@ -40,7 +42,7 @@ impl Window {
     pub(crate) const COUNT: usize = Self::OffTurn as usize + 1;
 
     pub(crate) fn is_in_attack(self) -> bool {
-        (Self::BeforeRoll..=Self::DamageDealt).contains(&self)
+        (Self::BeforeAttack..=Self::DamageDealt).contains(&self)
     }
 }
 
@@ -139,6 +141,12 @@ pub struct Guard {
     /// The target is not paralysed, stunned or unconscious.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) target_can_act: bool,
+    /// The target is of one of these types.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_type: Many<CreatureType>,
+    /// The target is of none of these types.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) not_target_type: Many<CreatureType>,
     /// The attack has brought one of several targets down.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) killed: Option<bool>,
@@ -160,57 +168,61 @@ impl Guard {
     }
 
     setters! {
-        /// Accepts this outcome.
-        outcome(outcome: Outcome) => |guard| guard.outcome.0.push(outcome);
-        /// Accepts attacks with this tag or name.
-        tag(tag: &str) => |guard| guard.tag.0.push(tag.into());
-        /// Refuses attacks with this tag or name.
-        not_tag(tag: &str) => |guard| guard.not_tag.0.push(tag.into());
-        /// Accepts this net mode. Elven Accuracy counts as advantage too.
-        mode(mode: Mode) => |guard| guard.mode.0.push(mode);
-        /// Needs an attack roll, or a save.
-        roll(kind: CheckKind) => |guard| guard.roll = Some(kind);
-        /// Accepts saves with this ability.
-        ability(ability: Ability) => |guard| guard.ability.0.push(ability);
-        /// Needs a save for half damage.
-        half_on_success() => |guard| guard.on_success = Some(OnSuccess::Half);
-        /// Needs a save for no damage.
-        none_on_success() => |guard| guard.on_success = Some(OnSuccess::None);
-        /// Accepts attacks whose own damage has this type, or states none.
-        damage_type(name: &str) => |guard| guard.damage_type.0.push(name.into());
-        /// Needs the d20 to show `face` or more.
-        natural_at_least(face: u32) => |guard| guard.natural_at_least = Some(face.into());
-        /// Needs the d20 to show `face` or less.
-        natural_at_most(face: u32) => |guard| guard.natural_at_most = Some(face.into());
-        /// Needs a counter to hold `value` or more.
-        at_least(counter: &str, value: u32) => |guard| guard.at_least.insert(counter.into(), value.into());
-        /// Needs a counter to hold `value` or less.
-        at_most(counter: &str, value: u32) => |guard| guard.at_most.insert(counter.into(), value.into());
-        /// Needs the attack to have dealt `amount` or more.
-        damage_at_least(amount: u32) => |guard| guard.damage_at_least = Some(amount.into());
-        /// Needs the target to have `hp` or more left.
-        hp_at_least(hp: u32) => |guard| guard.hp_at_least = Some(hp.into());
-        /// Needs the target to have `hp` or fewer left.
-        hp_at_most(hp: u32) => |guard| guard.hp_at_most = Some(hp.into());
-        /// Needs this round of the fight, counted from 1.
-        round(round: u32) => |guard| guard.round = Some(round.into());
-        /// Needs this round of the fight or a later one.
-        round_at_least(round: u32) => |guard| guard.round_at_least = Some(round.into());
-        /// Needs this round of the fight or an earlier one.
-        round_at_most(round: u32) => |guard| guard.round_at_most = Some(round.into());
-        /// Needs two of the weapon's dice to have shown the same face, or none to.
-        dice_match(holds: bool) => |guard| guard.dice_match = Some(holds);
-        /// Needs the target not to be paralysed, stunned or unconscious.
-        target_can_act() => |guard| guard.target_can_act = true;
-        /// Needs the attack to have brought one of several targets down, or not to.
-        killed(holds: bool) => |guard| guard.killed = Some(holds);
-        /// Needs so many allies to stand, in an encounter.
-        allies_at_least(count: u32) => |guard| guard.allies_at_least = Some(count.into());
-        /// Needs so many foes to stand in an encounter, or to be listed as targets.
-        foes_at_least(count: u32) => |guard| guard.foes_at_least = Some(count.into());
-        /// Needs a ruling to have this value.
-        ruling(name: &str, holds: bool) => |guard| guard.ruling.insert(name.into(), holds);
-    }
+            /// Accepts this outcome.
+            outcome(outcome: Outcome) => |guard| guard.outcome.0.push(outcome);
+            /// Accepts attacks with this tag or name.
+            tag(tag: &str) => |guard| guard.tag.0.push(tag.into());
+            /// Refuses attacks with this tag or name.
+            not_tag(tag: &str) => |guard| guard.not_tag.0.push(tag.into());
+            /// Accepts this net mode. Elven Accuracy counts as advantage too.
+            mode(mode: Mode) => |guard| guard.mode.0.push(mode);
+            /// Needs an attack roll, or a save.
+            roll(kind: CheckKind) => |guard| guard.roll = Some(kind);
+            /// Accepts saves with this ability.
+            ability(ability: Ability) => |guard| guard.ability.0.push(ability);
+            /// Needs a save for half damage.
+            half_on_success() => |guard| guard.on_success = Some(OnSuccess::Half);
+            /// Needs a save for no damage.
+            none_on_success() => |guard| guard.on_success = Some(OnSuccess::None);
+            /// Accepts attacks whose own damage has this type, or states none.
+            damage_type(name: &str) => |guard| guard.damage_type.0.push(name.into());
+            /// Needs the d20 to show `face` or more.
+            natural_at_least(face: u32) => |guard| guard.natural_at_least = Some(face.into());
+            /// Needs the d20 to show `face` or less.
+            natural_at_most(face: u32) => |guard| guard.natural_at_most = Some(face.into());
+            /// Needs a counter to hold `value` or more.
+            at_least(counter: &str, value: u32) => |guard| guard.at_least.insert(counter.into(), value.into());
+            /// Needs a counter to hold `value` or less.
+            at_most(counter: &str, value: u32) => |guard| guard.at_most.insert(counter.into(), value.into());
+            /// Needs the attack to have dealt `amount` or more.
+            damage_at_least(amount: u32) => |guard| guard.damage_at_least = Some(amount.into());
+            /// Needs the target to have `hp` or more left.
+            hp_at_least(hp: u32) => |guard| guard.hp_at_least = Some(hp.into());
+            /// Needs the target to have `hp` or fewer left.
+            hp_at_most(hp: u32) => |guard| guard.hp_at_most = Some(hp.into());
+            /// Needs this round of the fight, counted from 1.
+            round(round: u32) => |guard| guard.round = Some(round.into());
+            /// Needs this round of the fight or a later one.
+            round_at_least(round: u32) => |guard| guard.round_at_least = Some(round.into());
+            /// Needs this round of the fight or an earlier one.
+            round_at_most(round: u32) => |guard| guard.round_at_most = Some(round.into());
+            /// Needs two of the weapon's dice to have shown the same face, or none to.
+            dice_match(holds: bool) => |guard| guard.dice_match = Some(holds);
+            /// Needs the target not to be paralysed, stunned or unconscious.
+            target_can_act() => |guard| guard.target_can_act = true;
+            /// Accepts targets of this type.
+    target_type(kind: CreatureType) => |guard| guard.target_type.0.push(kind);
+    /// Refuses targets of this type.
+    not_target_type(kind: CreatureType) => |guard| guard.not_target_type.0.push(kind);
+    /// Needs the attack to have brought one of several targets down, or not to.
+            killed(holds: bool) => |guard| guard.killed = Some(holds);
+            /// Needs so many allies to stand, in an encounter.
+            allies_at_least(count: u32) => |guard| guard.allies_at_least = Some(count.into());
+            /// Needs so many foes to stand in an encounter, or to be listed as targets.
+            foes_at_least(count: u32) => |guard| guard.foes_at_least = Some(count.into());
+            /// Needs a ruling to have this value.
+            ruling(name: &str, holds: bool) => |guard| guard.ruling.insert(name.into(), holds);
+        }
 }
 
 /// Something that happens in a window, if its guard holds and its cost can be paid.
@@ -265,6 +277,9 @@ pub struct Rule {
     /// With `slot`: no slot is spent, and this counter holds the level of the one that was.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) slot_of: Option<String>,
+    /// With `slot`: it spends one and casts no spell, so it is not the turn's one spell from a slot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) not_a_spell: bool,
     /// The first level at which it is there.
     #[serde(default, skip_serializing_if = "is_default")]
     from_level: Option<u32>,
@@ -280,6 +295,9 @@ leveled!(Rule);
 #[serde(deny_unknown_fields)]
 pub(crate) struct RuleSave {
     pub ability: Ability,
+    /// Another ability that the target may save with instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub or: Option<Ability>,
     pub dc: Number<i32>,
     /// Whether Magic Resistance leaves it alone.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -290,6 +308,7 @@ impl RuleSave {
     pub fn new(ability: Ability, dc: i32) -> Self {
         Self {
             ability,
+            or: None,
             dc: dc.into(),
             nonmagical: false,
         }
@@ -314,35 +333,38 @@ impl Rule {
             otherwise: Vec::new(),
             slot: None,
             slot_of: None,
+            not_a_spell: false,
             from_level: None,
             to_level: None,
         }
     }
 
     setters! {
-        /// Sets the conditions, in place of any before; [`and_when`](Self::and_when) keeps those.
-        when(guard: Guard) => |rule| rule.when = guard;
-        /// Adds to the conditions so far, as in `.and_when(|guard| guard.tag("sword"))`.
-        and_when(add: impl FnOnce(Guard) -> Guard) => |rule| rule.when = add(rule.when);
-        /// Makes it pay `amount` from a counter.
-        cost(counter: &str, amount: u32) => |rule| rule.cost.insert(counter.into(), amount.into());
-        /// Sets whose attacks it is about.
-        applies_to(whose: AppliesTo) => |rule| rule.applies_to = whose;
-        /// Leaves it to the solver whether to use it.
-        optional() => |rule| rule.optional = true;
-        /// Puts it in a group, of which only one applies in a window.
-        group(group: &str) => |rule| rule.group = Some(group.into());
-        /// Lets the effects follow only with this chance, once the cost is paid.
-        chance(chance: Fraction) => |rule| rule.chance = Some(chance.into());
-        /// Lets the effects follow only if the target fails this save.
-        save(ability: Ability, dc: i32) => |rule| rule.save = Some(RuleSave::new(ability, dc));
-        /// Adds an effect.
-        effect(effect: Effect) => |rule| rule.effects.push(effect);
-        /// Adds an effect for when the target saves or, with no save, the chance fails.
-        otherwise(effect: Effect) => |rule| rule.otherwise.push(effect);
-        /// Casts it from any spell slot of this level or higher, which `@slot` then gives.
-        slot(least: u32) => |rule| rule.slot = Some(least.into());
-        /// With [`slot`](Self::slot): spends none, and takes the level from this counter.
-        slot_of(counter: &str) => |rule| rule.slot_of = Some(counter.into());
-    }
+            /// Sets the conditions, in place of any before; [`and_when`](Self::and_when) keeps those.
+            when(guard: Guard) => |rule| rule.when = guard;
+            /// Adds to the conditions so far, as in `.and_when(|guard| guard.tag("sword"))`.
+            and_when(add: impl FnOnce(Guard) -> Guard) => |rule| rule.when = add(rule.when);
+            /// Makes it pay `amount` from a counter.
+            cost(counter: &str, amount: u32) => |rule| rule.cost.insert(counter.into(), amount.into());
+            /// Sets whose attacks it is about.
+            applies_to(whose: AppliesTo) => |rule| rule.applies_to = whose;
+            /// Leaves it to the solver whether to use it.
+            optional() => |rule| rule.optional = true;
+            /// Puts it in a group, of which only one applies in a window.
+            group(group: &str) => |rule| rule.group = Some(group.into());
+            /// Lets the effects follow only with this chance, once the cost is paid.
+            chance(chance: Fraction) => |rule| rule.chance = Some(chance.into());
+            /// Lets the effects follow only if the target fails this save.
+            save(ability: Ability, dc: i32) => |rule| rule.save = Some(RuleSave::new(ability, dc));
+            /// Adds an effect.
+            effect(effect: Effect) => |rule| rule.effects.push(effect);
+            /// Adds an effect for when the target saves or, with no save, the chance fails.
+            otherwise(effect: Effect) => |rule| rule.otherwise.push(effect);
+            /// Casts it from any spell slot of this level or higher, which `@slot` then gives.
+            slot(least: u32) => |rule| rule.slot = Some(least.into());
+            /// With [`slot`](Self::slot): spends none, and takes the level from this counter.
+            slot_of(counter: &str) => |rule| rule.slot_of = Some(counter.into());
+    /// With [`slot`](Self::slot): casts no spell, and so is not the turn's one spell from a slot.
+    not_a_spell() => |rule| rule.not_a_spell = true;
+        }
 }
