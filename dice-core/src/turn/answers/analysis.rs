@@ -118,7 +118,8 @@ impl Solution {
 
 impl Analysis {
     pub(crate) fn new(build: &Build, limits: &Limits) -> Result<Self> {
-        let (model, meter) = (Model::new(build, limits)?, Meter::new(limits));
+        let meter = Meter::new(limits);
+        let model = Model::new(build, &meter)?;
         let solution = Solution::new(&model, &meter)?;
         let mean = solution.mean(&model, &meter)?;
         let (kill_chance, dist, kills, attacks, usage, policy, by_round, by_source, card) =

@@ -54,7 +54,8 @@ impl Build {
     pub fn rounds_to_kill_with(&self, limits: &Limits) -> Result<RoundsToKill> {
         let mut one_fight = self.clone();
         one_fight.day = None;
-        let (model, meter) = (Model::new(&one_fight, limits)?, Meter::new(limits));
+        let meter = Meter::new(limits);
+        let model = Model::new(&one_fight, &meter)?;
         require(
             model.can_be_won(),
             "target.hp",

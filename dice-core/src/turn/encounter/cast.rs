@@ -83,7 +83,7 @@ fn longest_path(course: &Course) -> usize {
 
 impl Cast {
     pub fn new(encounter: &Encounter, meter: &Meter) -> Result<Self> {
-        let mut members = members(encounter, meter.limits())?;
+        let mut members = members(encounter, meter)?;
         let mut notes = Vec::new();
         for (_, member) in members
             .iter()

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Encounter;
 use crate::data::{Number, require};
+use crate::limits::Meter;
 use crate::turn::lower::{Stats, meaning};
 use crate::turn::machine::Count;
 use crate::turn::model::{
@@ -11,7 +12,7 @@ use crate::turn::model::{
     Model, Rule, Sharing,
 };
 use crate::turn::spec::{AppliesTo, Build, Condition, Period, Window};
-use crate::{CheckKind, Limits, Mode, Result};
+use crate::{CheckKind, Mode, Result};
 
 const MOST_ON_A_SIDE: usize = 32;
 
@@ -60,7 +61,7 @@ pub(super) struct Member {
 }
 
 /// Everyone, the party first, each with a model that knows nothing of the others' rules yet.
-pub(super) fn members(encounter: &Encounter, limits: &Limits) -> Result<Vec<Member>> {
+pub(super) fn members(encounter: &Encounter, meter: &Meter) -> Result<Vec<Member>> {
     let mut all: Vec<(String, bool, &Build, Stats)> = Vec::new();
     for (side, is_enemy, builds) in [
         ("party", false, &encounter.party),
@@ -69,7 +70,7 @@ pub(super) fn members(encounter: &Encounter, limits: &Limits) -> Result<Vec<Memb
         let before = all.len();
         for (index, build) in builds.iter().enumerate() {
             let key = format!("{side}[{index}]");
-            let stats = Stats::of_defences(build, limits)
+            let stats = Stats::of_defences(build, meter)
                 .map_err(|error| build.source.place(error).under(&key))?;
             require(
                 stats.foe.hp.is_some(),
@@ -103,7 +104,7 @@ pub(super) fn members(encounter: &Encounter, limits: &Limits) -> Result<Vec<Memb
             stats.foe.key = format!("{}.defences", all[foe].0);
             stats
         };
-        let mut model = Model::in_encounter(build, foes.iter().map(with_key).collect(), limits)
+        let mut model = Model::in_encounter(build, foes.iter().map(with_key).collect(), meter)
             .map_err(|error| error.under(key))?;
         model.require_ac()?;
         if *is_enemy

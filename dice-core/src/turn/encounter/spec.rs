@@ -125,7 +125,7 @@ impl Encounter {
     /// # Errors
     /// Names the first key that is wrong.
     pub fn check(&self) -> Result<()> {
-        super::join::members(self, &Limits::default()).map(drop)
+        super::join::members(self, &Meter::new(&Limits::default())).map(drop)
     }
 
     /// The exact odds, under the default limits.
@@ -247,7 +247,7 @@ impl Encounter {
                     .rounds(round as u32 + 1)
                     .objective(Objective::Damage);
                 build.day = None;
-                let model = Model::new(&build, limits)
+                let model = Model::new(&build, &meter)
                     .map_err(|error| error.under(format_args!("party[{index}]")))?;
                 hp = model.hp.unwrap_or_default();
                 let own = Solution::new(&model, &meter)?.dealt(Tracking::UpTo(hp), &meter)?;

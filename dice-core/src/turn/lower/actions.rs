@@ -4,8 +4,8 @@ use super::names::{ACTION, BONUS_ACTION, PATHFINDER_ACTIONS, REACTION};
 use super::slots::Cast;
 use super::{LONGEST_LIST, Lowering};
 use crate::data::{fold, require};
-use crate::turn::model::{BONUS, Cost, Counter, Decider, Effect, Grant, ONCE_A_TURN, Rule};
-use crate::turn::spec::{self, Period, Window};
+use crate::turn::model::{BONUS, Cost, Counter, Decider, Effect, ONCE_A_TURN, Rule};
+use crate::turn::spec::{self, Period, WeaponKind, Window};
 use crate::{CheckKind, Error, Result};
 
 /// Further actions that only a spell can use, and that no spell can.
@@ -38,6 +38,10 @@ impl Lowering<'_> {
             if let Some(mut lowered) = lowered.map_err(|error| error.under(&key))? {
                 lowered.effects.push(Effect::attacks(attack, count));
                 cast.bind(&mut lowered);
+                lowered.begins_concentration = self.model.attacks[attack]
+                    .inflicts
+                    .iter()
+                    .any(|&(counter, _)| self.model.counters[counter].1.concentration);
                 self.model.rules.push(lowered);
             }
         }
@@ -152,10 +156,14 @@ impl Lowering<'_> {
     /// Lists the first attack that has one of `tags`, to be made once a turn and for nothing.
     /// With no tags, that is one tagged `name`, or else one made as a bonus action.
     pub(super) fn join_attack_action(&mut self, tags: &[usize], name: &str) -> bool {
-        let (named, spell) = (self.tag(name), self.tag("spell"));
+        let (named, barred) = (
+            self.tag(name),
+            ["spell", "unarmed"].map(|tag| self.tag(tag)),
+        );
         let with = |wanted: &[usize]| {
             let fits = |tags: &[usize]| {
-                !tags.contains(&spell) && wanted.iter().any(|tag| tags.contains(tag))
+                !barred.iter().any(|tag| tags.contains(tag))
+                    && wanted.iter().any(|tag| tags.contains(tag))
             };
             self.model
                 .attacks
@@ -191,15 +199,21 @@ impl Lowering<'_> {
 
     /// Gives each rule that costs the action a twin that pays with an action of its own kind.
     fn accept_restricted_actions(&mut self) {
-        let (magic, model) = (["spell", "magic"].map(|tag| self.tag(tag)), &self.model);
-        let grants_spell = |effect: &Effect| matches!(*effect, Effect::Attack { grant: Grant::Named(attack), .. } if magic.iter().any(|tag| model.attacks[attack].tags.contains(tag)));
+        let [spell, weapon_cantrip, magic, lasting] =
+            ["spell", "weapon_cantrip", "magic", "lasting"].map(|tag| self.tag(tag));
+        let model = &self.model;
         let twin = |rule: &Rule| {
-            let is_magic = rule.cast.is_some() || rule.effects.iter().any(grants_spell);
-            let restricted = model.find_counter(if is_magic {
-                MAGIC_ACTION
-            } else {
-                NON_MAGIC_ACTION
-            })?;
+            let grants = |tag| {
+                rule.granted_attacks()
+                    .any(|attack| model.attacks[attack].tags.contains(&tag))
+            };
+            let is_spell = rule.cast.is_some() || grants(spell) || grants(weapon_cantrip);
+            let restricted = match is_spell || grants(magic) {
+                false => model.find_counter(NON_MAGIC_ACTION)?,
+                true => model
+                    .find_counter(MAGIC_ACTION)
+                    .filter(|_| is_spell && !grants(lasting))?,
+            };
             let action = model.find_counter(ACTION)?;
             let place = rule
                 .cost
@@ -214,8 +228,10 @@ impl Lowering<'_> {
     }
 
     /// The weapon attacks that a reaction could make, each with what it costs besides time.
-    pub(super) fn opportunities(&mut self) -> Vec<(usize, Cost)> {
-        let (barred, model) = ([BONUS, self.tag("spell")], &self.model);
+    pub(super) fn opportunities(&mut self, kind: Option<WeaponKind>) -> Vec<(usize, Cost)> {
+        let mut barred = vec![BONUS, self.tag("spell"), self.tag("magic")];
+        barred.extend((kind == Some(WeaponKind::Melee)).then(|| self.tag("ranged")));
+        let model = &self.model;
         let is_time = |counter: usize| {
             [ACTION, PATHFINDER_ACTIONS, REACTION].contains(&&*fold(&model.counters[counter].0))
         };

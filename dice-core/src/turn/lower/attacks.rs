@@ -7,10 +7,12 @@ use super::scope::Scope;
 use super::slots::{Cast, cast_name};
 use super::{Lowering, Stats};
 use crate::attack::{Edit, Judge};
-use crate::data::{Number, fold, require};
+use crate::data::{Number, Text, fold, require};
 use crate::notation::faces::Faces;
 use crate::notation::tree::DiceTerm;
-use crate::turn::model::{Attack, BlowEffect, Challenge, CheckEffect, Counter, Setting};
+use crate::turn::model::{
+    Attack, BlowEffect, Challenge, CheckEffect, Counter, Effect, Rule, Setting,
+};
 use crate::turn::spec::{self, Change, ModeSpec, Period, Rider, Window};
 use crate::{Ability, CheckKind, Error, Fraction, Mode, Outcome, Result};
 
@@ -45,16 +47,27 @@ impl Lowering<'_> {
     pub(super) fn save(
         &mut self,
         ability: Ability,
+        other: Option<Ability>,
         dc: &Number<i32>,
         is_magical: bool,
     ) -> Result<usize> {
         let dc = self.scope.number("save.dc", dc)?;
-        Ok(self.challenge(CheckKind::Save, Some(ability), |target| {
-            let bonus = CheckEffect::AddFlat(target.save_bonus(ability).into());
+        let first = self.challenge(CheckKind::Save, Some(ability), |target| {
+            let bonus = target.save_bonus(target.better_save(ability, other));
             let resists = (is_magical && target.magic_resistance)
                 .then_some(CheckEffect::Grant(Mode::Advantage));
-            (dc, [bonus].into_iter().chain(resists).collect())
-        }))
+            (
+                dc,
+                [CheckEffect::AddFlat(bonus.into())]
+                    .into_iter()
+                    .chain(resists)
+                    .collect(),
+            )
+        });
+        for (challenge, target) in self.model.challenges[first..].iter_mut().zip(&self.targets) {
+            challenge.ability = Some(target.better_save(ability, other));
+        }
+        Ok(first)
     }
 
     /// How many targets an attack reaches.
@@ -129,6 +142,7 @@ impl Lowering<'_> {
                 let mundane = ["weapon", "unarmed", "nonmagical"].map(|tag| self.tag(tag));
                 self.save(
                     save.ability,
+                    None,
                     &save.dc,
                     !tags.iter().any(|tag| mundane.contains(tag)),
                 )
@@ -155,7 +169,7 @@ impl Lowering<'_> {
             attack.when.clone(),
             attack.effects.clone(),
         );
-        let casts = self.casts(&attack.slot, attack.slot_of.as_deref(), key)?;
+        let casts = self.casts(&attack.slot, attack.slot_of.as_deref(), true, key)?;
         if casts.is_empty() {
             self.dormant.insert(fold(name));
         }
@@ -177,6 +191,7 @@ impl Lowering<'_> {
             let lowered =
                 self.casting(&cast, |this| this.cast_attack(attack, &rule, &cast, key))?;
             self.model.attacks.push(lowered);
+            self.inflict(self.model.attacks.len() - 1, origin);
             if !rule.cost.is_empty() {
                 let (attack, origin) = (self.model.attacks.len() - 1, origin.map(Into::into));
                 self.actions.push(Action {
@@ -188,6 +203,38 @@ impl Lowering<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Adds the rule by which a hit or a failed save sets the attack's counters.
+    fn inflict(&mut self, attack: usize, origin: Option<&str>) {
+        let Attack {
+            inflicts,
+            key,
+            name,
+            ..
+        } = &self.model.attacks[attack];
+        if inflicts.is_empty() {
+            return;
+        }
+        let effects = inflicts
+            .iter()
+            .map(|&(counter, value)| Effect::Set(counter, value));
+        let mut rule = Rule::internal(key, Window::DamageDealt, Vec::new(), effects.collect());
+        (rule.name, rule.origin) = (name.clone(), origin.map(Into::into));
+        rule.guard.attack = Some(attack);
+        if self.model.challenges[self.model.attacks[attack].challenge]
+            .judge
+            .kind
+            != CheckKind::Auto
+        {
+            rule.guard.outcomes = vec![
+                Outcome::Hit,
+                Outcome::Crit,
+                Outcome::Failure,
+                Outcome::CriticalFailure,
+            ];
+        }
+        self.after_all.push(rule);
     }
 
     fn cast_attack(
@@ -203,8 +250,13 @@ impl Lowering<'_> {
             tags.extend([self.tag("slotted"), self.tag(&format!("slot_{level}"))]);
         }
         let challenge = self.attack_challenge(attack, &tags)?;
+        require(
+            attack.damage.is_some() || !attack.inflicts.is_empty(),
+            "damage",
+            "this key is missing",
+        )?;
         let weapon = self
-            .damage(&attack.damage)
+            .damage(attack.damage.as_ref().unwrap_or(&Text::of(0)))
             .map_err(|error| error.at_key("damage"))?;
         let mut setup = Vec::new();
         for extra in &attack.extra.0 {
@@ -243,6 +295,8 @@ impl Lowering<'_> {
             tags,
             cost,
             types,
+            is_harmless: attack.damage.is_none() && attack.extra.0.is_empty(),
+            inflicts: self.counters("inflicts", &attack.inflicts)?,
             weapon,
             setup,
         })

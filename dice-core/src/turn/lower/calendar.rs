@@ -47,18 +47,25 @@ impl Lowering<'_> {
             self.model.rules.iter().any(changes)
         };
         let counters = self.model.counters.iter().enumerate();
+        let reset = |(index, (_, counter)): (usize, &(String, Counter))| match counter.regain {
+            _ if counter.reset == period => Some(Effect::Set(index, counter.start)),
+            amount @ 1.. if period == Period::ShortRest => {
+                Some(Effect::Add(index, amount.try_into().unwrap_or(i32::MAX)))
+            }
+            _ => None,
+        };
         counters
-            .filter(|(index, (_, counter))| {
-                counter.reset == period && counter.lasts() && is_changed(*index)
-            })
-            .map(|(index, (_, counter))| Effect::Set(index, counter.start))
+            .filter(|(index, (_, counter))| counter.lasts() && is_changed(*index))
+            .filter_map(reset)
             .collect()
     }
 
     /// Adds the rules that keep time. They go before all others.
     pub(super) fn keep_time(&mut self) {
-        let at_start =
-            |counters, effects| Rule::internal("day", Window::TurnStart, counters, effects);
+        let at_start = |counters, effects| Rule {
+            keeps_time: true,
+            ..Rule::internal("day", Window::TurnStart, counters, effects)
+        };
         let (fights, mut rules) = (self.model.fights, Vec::new());
         if fights > 1 {
             let length = self.model.rounds / fights;

@@ -10,8 +10,12 @@ use crate::{Error, Fraction, Result};
 
 impl Lowering<'_> {
     pub(super) fn damage(&mut self, text: &Text) -> Result<usize> {
+        let mut damage = Damage::new(self.scope.expr(text)?)?;
+        if self.build.is_pathfinder() {
+            damage.make_bleed_persistent();
+        }
         let damages = &mut self.model.arsenal.damages;
-        damages.push(Damage::new(self.scope.expr(text)?)?);
+        damages.push(damage);
         Ok(damages.len() - 1)
     }
 
@@ -33,7 +37,7 @@ impl Lowering<'_> {
         if expr.root().has_fraction() {
             return Err(Error::data("a bonus to a d20 is a whole number, or dice"));
         }
-        let table = expr.dist()?.table;
+        let table = expr.table_within(self.scope.meter)?;
         if table.min() < i64::from(i32::MIN) || table.max() > i64::from(i32::MAX) {
             return Err(Error::data("this is too large for a bonus to a d20"));
         }
@@ -84,6 +88,8 @@ impl Lowering<'_> {
                 return Ok(self.granted(&granted.0, window)?.into_iter().collect());
             }
             Change::EndAttacks => Effect::EndAttacks,
+            Change::ForgoAttack => Effect::ForgoAttack,
+            Change::AnotherTurn => Effect::AnotherTurn,
             Change::Deal(text) => {
                 Effect::Deal(self.damage(text).map_err(|error| error.at_key("deal"))?)
             }
@@ -144,7 +150,9 @@ impl Lowering<'_> {
     /// `None` if the attack is of another level.
     fn granted(&mut self, granted: &GrantedAttack, window: Window) -> Result<Option<Effect>> {
         let grant = match granted.name.as_ref().filter(|name| !name.is_empty()) {
-            None if window == Window::OffTurn => Grant::FirstPayable(self.opportunities()),
+            None if window == Window::OffTurn || granted.first.is_some() => {
+                Grant::FirstPayable(self.opportunities(granted.first))
+            }
             None => Grant::Present,
             Some(name) => {
                 let names = || self.model.attacks.iter().map(|attack| &attack.name);

@@ -5,7 +5,7 @@ use super::{Lowering, each};
 use crate::data::{fold, require};
 use crate::error::quote;
 use crate::turn::model::{Effect, Grant};
-use crate::turn::spec::{Definition, Feature, usual_year};
+use crate::turn::spec::{Definition, Feature};
 use crate::{Error, Result};
 
 /// A feature as one build uses it.
@@ -29,13 +29,11 @@ impl Lowering<'_> {
     /// Fills in each feature's parameters, and takes on its rulings.
     pub(super) fn define_features(&mut self) -> Result<Vec<Listed>> {
         let (mut present, mut listed) = (Vec::<&Feature>::new(), Vec::new());
-        let mut all = self.build.features.clone();
-        let year = usual_year(&all);
-        for (index, feature) in all.iter_mut().enumerate() {
+        let (mut all, year) = (Vec::new(), self.build.year());
+        for (index, feature) in self.build.features.iter().enumerate() {
             let key = format!("features[{index}]");
-            let guess = feature
-                .standardise(year)
-                .map_err(|error| error.under(&key))?;
+            let (standard, guess) = feature.standard(year).map_err(|error| error.under(&key))?;
+            all.push(standard);
             self.remarks
                 .extend(guess.map(|guess| format!("{key}.name: {guess}")));
         }
@@ -88,7 +86,9 @@ impl Lowering<'_> {
         } in features
         {
             for (name, written) in &definition.counters {
-                if self.build.slots.is_some() && is_slot_counter(name) {
+                if is_slot_counter(name)
+                    && (self.build.slots.is_some() || self.model.find_counter(name).is_some())
+                {
                     continue;
                 }
                 let counter = self

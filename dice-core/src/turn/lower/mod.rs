@@ -25,6 +25,7 @@ use super::spec::{Build, LEVELS, Leveled};
 use crate::attack::Arsenal;
 use crate::data::{fold, require};
 use crate::error::printable;
+use crate::limits::Meter;
 use crate::{Limits, Result};
 
 const RULINGS: [(&str, bool); 4] = [
@@ -58,23 +59,24 @@ struct Lowering<'a> {
 }
 
 impl Model {
-    pub fn new(build: &Build, limits: &Limits) -> Result<Self> {
+    pub fn new(build: &Build, meter: &Meter) -> Result<Self> {
         let level = build.level.unwrap_or(*LEVELS.start());
-        Self::at_level(build, level, None, limits).map_err(|error| build.source.place(error))
+        Self::at_level(build, level, None, meter).map_err(|error| build.source.place(error))
     }
 
     /// The build against `foes`, whatever its own targets, rounds and objective.
-    pub fn in_encounter(build: &Build, foes: Vec<Stats>, limits: &Limits) -> Result<Self> {
+    pub fn in_encounter(build: &Build, foes: Vec<Stats>, meter: &Meter) -> Result<Self> {
         let level = build.level.unwrap_or(*LEVELS.start());
-        Self::at_level(build, level, Some(foes), limits).map_err(|error| build.source.place(error))
+        Self::at_level(build, level, Some(foes), meter).map_err(|error| build.source.place(error))
     }
 
     /// The model at the build's level, or else at the first that will do. Whatever is left out
     /// there must be right at one of its own levels.
     pub fn at_each_stage(build: &Build) -> Result<Self> {
         let limits = Limits::default();
+        let meter = Meter::new(&limits);
         let first_sound = |levels: std::ops::RangeInclusive<u32>| {
-            let mut tries = levels.map(|level| Self::at_level(build, level, None, &limits));
+            let mut tries = levels.map(|level| Self::at_level(build, level, None, &meter));
             let first = tries.next()?;
             let may_pass = first
                 .as_ref()
@@ -105,10 +107,15 @@ impl Model {
         build: &Build,
         level: u32,
         foes: Option<Vec<Stats>>,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Self> {
         check_sizes(build)?;
-        let scope = Scope::new(build, level, limits)?;
+        require(
+            build.edition.is_none() || build.year().is_some(),
+            "edition",
+            "this is 2014 or 2024",
+        )?;
+        let scope = Scope::new(build, level, meter)?;
         let (setting, mut targets) = match foes {
             Some(foes) => (Setting::Encounter, foes),
             None => target::of_build(build, &scope)?,
@@ -279,6 +286,9 @@ impl Lowering<'_> {
         self.own_counters()?;
         self.slot_counters()?;
         self.feature_counters(&features)?;
+        if build.is_pathfinder() {
+            self.pathfinder_conditions();
+        }
         self.each_present("attacks", &build.attacks, |this, index, attack, key| {
             this.attack(&format!("attack {}", index + 1), attack, None, key)
         })?;

@@ -92,9 +92,16 @@ impl Lowering<'_> {
             "duration",
             "a counter has `duration` or `expires`, not both",
         )?;
+        let regain = self.scope.optional("regain", &counter.regain)?;
+        require(
+            regain.is_none() || counter.reset == Period::Day,
+            "regain",
+            "this is for a counter that lasts the day; set `reset = \"day\"`",
+        )?;
         Ok(Counter {
             start,
             most,
+            regain: regain.unwrap_or(0),
             reset: counter.reset,
             expires: counter.expires,
             duration: duration.map(|rounds| rounds.min(LONGEST_DURATION) as u16),
@@ -103,7 +110,7 @@ impl Lowering<'_> {
                 || counter.condition.is_some()
                 || counter.save_ends.is_some(),
             // The rules used on an attack already say what it would.
-            is_internal: counter.reset == Period::Attack,
+            is_internal: matches!(counter.reset, Period::Attack | Period::Action),
             condition: counter.condition,
             sharing: Sharing::Private,
         })
@@ -252,8 +259,18 @@ impl Lowering<'_> {
             .map(String::as_str)
             .chain(implied.map(|(_, follows)| *follows));
         let mut tags: Vec<_> = all.map(|tag| self.tag(tag)).collect();
-        if attack.slot.is_some() {
-            tags.push(self.tag("spell"));
+        let has = |tag: &str| names.iter().any(|name| name == tag);
+        for (tag, holds) in [
+            ("spell", attack.slot.is_some()),
+            ("lasting", attack.slot_of.is_some()),
+            ("missile", has("ranged") && !has("thrown")),
+            (
+                "heavy_melee",
+                (has("heavy") || has("two_handed")) && !has("ranged") && !has("finesse"),
+            ),
+            ("inflicts", !attack.inflicts.is_empty()),
+        ] {
+            tags.extend(holds.then(|| self.tag(tag)));
         }
         tags.extend((self.model.amount(cost, BONUS_ACTION) > 0).then_some(BONUS));
         if self.model.amount(cost, REACTION) > 0 {

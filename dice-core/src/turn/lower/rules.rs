@@ -66,7 +66,7 @@ impl Lowering<'_> {
         key: &str,
     ) -> Result<Vec<Rule>> {
         let mut all = Vec::new();
-        for cast in self.casts(&rule.slot, rule.slot_of.as_deref(), key)? {
+        for cast in self.casts(&rule.slot, rule.slot_of.as_deref(), !rule.not_a_spell, key)? {
             if let Some(mut lowered) = self.casting(&cast, |this| this.rule(rule, origin, key))? {
                 cast.bind(&mut lowered);
                 if rule.applies_to != AppliesTo::OwnAttacks {
@@ -164,11 +164,13 @@ impl Lowering<'_> {
         let save = rule
             .save
             .as_ref()
-            .map(|save| self.save(save.ability, &save.dc, !save.nonmagical));
+            .map(|save| self.save(save.ability, save.or, &save.dc, !save.nonmagical));
         let lowered = Rule {
             name: rule.name.clone(),
             cast: None,
             is_internal: false,
+            keeps_time: false,
+            begins_concentration: false,
             origin: origin.map(Into::into),
             key: key.into(),
             window: rule.window,
@@ -200,6 +202,11 @@ impl Lowering<'_> {
             ));
         }
         let is_idle = bounds.is_none()
+            || !self
+                .model
+                .targets
+                .iter()
+                .any(|target| lowered.guard.suits_type(target.kind))
             || (lowered.aid().is_some() && self.model.setting != Setting::Encounter);
         if is_idle || rule.applies_to != AppliesTo::OwnAttacks {
             self.for_encounters.insert(key.into());
@@ -243,6 +250,9 @@ impl Lowering<'_> {
         let bound = |key, number| self.scope.optional(key, number);
         Ok(Guard {
             target: None,
+            attack: None,
+            target_types: guard.target_type.to_vec(),
+            not_target_types: guard.not_target_type.to_vec(),
             target_can_act: guard.target_can_act,
             dice_match: guard.dice_match,
             outcomes: guard.outcome.to_vec(),
@@ -286,15 +296,15 @@ fn range(least: Option<u32>, most: Option<u32>) -> Option<RangeInclusive<u32>> {
 /// A guard may ask only about what its window has revealed.
 fn require_known(guard: &spec::Guard, window: Window) -> Result<()> {
     for (key, is_set, known_from) in [
-        ("tag", !guard.tag.is_empty(), Window::BeforeRoll),
-        ("not_tag", !guard.not_tag.is_empty(), Window::BeforeRoll),
+        ("tag", !guard.tag.is_empty(), Window::BeforeAttack),
+        ("not_tag", !guard.not_tag.is_empty(), Window::BeforeAttack),
         (
             "damage_type",
             !guard.damage_type.is_empty(),
             Window::BeforeRoll,
         ),
         ("mode", !guard.mode.is_empty(), Window::BeforeRoll),
-        ("roll", guard.roll.is_some(), Window::BeforeRoll),
+        ("roll", guard.roll.is_some(), Window::BeforeAttack),
         ("ability", !guard.ability.is_empty(), Window::BeforeRoll),
         ("on_success", guard.on_success.is_some(), Window::BeforeRoll),
         (

@@ -5,16 +5,28 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::data::{Number, Numeric, Text, fold, require};
 use crate::error::quote;
+use crate::limits::Meter;
 use crate::notation::tree::Node;
 use crate::turn::spec::{Build, LEVELS, Leveled, Variable};
-use crate::{Error, ErrorKind, Expr, Fraction, Limits, Result};
+use crate::{Error, ErrorKind, Expr, Fraction, Result};
 
 /// By level, the AC of a typical foe.
 const TYPICAL_AC: [u32; 20] = [
     13, 13, 13, 14, 15, 15, 15, 16, 16, 17, 17, 17, 18, 18, 18, 18, 19, 19, 19, 19,
 ];
 
-const BUILT_IN: [&str; 5] = ["level", "pb", "typical_ac", "cantrip", "slot"];
+/// The same in Pathfinder: the moderate AC of a creature of that level.
+const PATHFINDER_AC: [u32; 20] = [
+    15, 17, 18, 20, 21, 23, 24, 26, 27, 29, 30, 32, 33, 35, 36, 38, 39, 41, 42, 44,
+];
+const BUILT_IN: [&str; 6] = [
+    "level",
+    "stated_level",
+    "pb",
+    "typical_ac",
+    "cantrip",
+    "slot",
+];
 
 /// Variables that each name another twice would double a formula at every step.
 const MOST_LOOKUPS: u32 = 500;
@@ -26,7 +38,10 @@ pub(super) struct Scope<'a> {
     pub slot: Option<u32>,
     /// By folded name, each value and the level that it holds from.
     variables: BTreeMap<String, BTreeMap<u32, &'a str>>,
-    pub limits: &'a Limits,
+    /// All the formulas of a build, and the solving of it, have one budget.
+    pub meter: &'a Meter<'a>,
+    is_pathfinder: bool,
+    has_stated_level: bool,
     /// The variables that are being worked out, the outermost first.
     open: RefCell<Vec<String>>,
     lookups: Cell<u32>,
@@ -62,7 +77,7 @@ fn by_level(variable: &Variable) -> Result<BTreeMap<u32, &str>> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(build: &'a Build, level: u32, limits: &'a Limits) -> Result<Self> {
+    pub fn new(build: &'a Build, level: u32, meter: &'a Meter<'a>) -> Result<Self> {
         require_level(level, "level")?;
         let mut variables = BTreeMap::new();
         for (written, variable) in &build.variables {
@@ -87,7 +102,9 @@ impl<'a> Scope<'a> {
             level,
             slot: None,
             variables,
-            limits,
+            meter,
+            is_pathfinder: build.is_pathfinder(),
+            has_stated_level: build.level.is_some(),
             open,
             lookups,
             used,
@@ -104,7 +121,7 @@ impl<'a> Scope<'a> {
 
     /// Finds the faults that a value would have at any level.
     fn check_form(&self, text: &str) -> Result<()> {
-        let any_value = |name: &str| {
+        let any_value = |name: &str, _| {
             let is_known =
                 self.variables.contains_key(&fold(name)) || BUILT_IN.contains(&&*fold(name));
             self.used.borrow_mut().insert(fold(name));
@@ -112,11 +129,14 @@ impl<'a> Scope<'a> {
                 .then(|| Node::number(1))
                 .ok_or_else(|| self.unknown(name))
         };
-        match Expr::parse_bound(text, &any_value, self.limits) {
+        match Expr::parse_bound(text, &any_value, 0, self.meter) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Data)
                     && text.parse::<Fraction>().is_err() =>
             {
+                Err(error)
+            }
+            Err(error) if self.meter.has_run_out() || error.kind() == ErrorKind::Cancelled => {
                 Err(error)
             }
             _ => Ok(()),
@@ -161,8 +181,13 @@ impl<'a> Scope<'a> {
     }
 
     fn built_in(&self, name: &str) -> Result<u32> {
+        self.used.borrow_mut().insert(fold(name));
         Ok(match &*fold(name) {
+            "typical_ac" if self.is_pathfinder => PATHFINDER_AC[self.read_level() as usize - 1],
             "level" => self.read_level(),
+            // For a feature that is complete at level 1, so that a build need not give a level.
+            "stated_level" if self.has_stated_level => self.read_level(),
+            "stated_level" => self.level,
             "pb" => 2 + (self.read_level() - 1) / 4,
             "typical_ac" => TYPICAL_AC[self.read_level() as usize - 1],
             "cantrip" => 1 + (self.read_level() + 1) / 6,
@@ -173,7 +198,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn lookup(&self, written: &str) -> Result<Node> {
+    fn lookup(&self, written: &str, depth: u64) -> Result<Node> {
         let name = fold(written);
         let Some(values) = self.variables.get(&name) else {
             return Ok(Node::number(self.built_in(written)?.into()));
@@ -197,16 +222,19 @@ impl<'a> Scope<'a> {
         self.open.borrow_mut().push(name);
         // A share may be written as anywhere else in a build.
         let share = text.parse::<Fraction>().map(|share| share.to_string());
-        let value = self.parse(share.as_deref().unwrap_or(text));
+        let value = self.parse_at(share.as_deref().unwrap_or(text), depth);
         self.open.borrow_mut().pop();
         Ok(value?.root().clone())
     }
 
     fn parse(&self, text: &str) -> Result<Expr> {
-        if self.open.borrow().is_empty() {
-            self.lookups.set(0);
-        }
-        Expr::parse_bound(text, &|name| self.lookup(name), self.limits)
+        self.lookups.set(0);
+        self.parse_at(text, 0)
+    }
+
+    fn parse_at(&self, text: &str, depth: u64) -> Result<Expr> {
+        let lookup = |name: &str, within| self.lookup(name, depth + within);
+        Expr::parse_bound(text, &lookup, depth, self.meter)
     }
 
     fn wrong(&self, expr: &Expr, expected: &str, found: &Fraction) -> Error {

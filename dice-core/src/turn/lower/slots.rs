@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use super::Lowering;
 use crate::data::{Number, require};
 use crate::turn::model::{Cost, Counter, Rule};
-use crate::turn::spec::{Caster, Period, Slots};
+use crate::turn::spec::{Caster, Period, Slots, Year};
 use crate::{Error, Result};
 
 const SLOT_LEVELS: RangeInclusive<u32> = 1..=9;
 
-/// If this counter exists, spending a slot spends one of it too.
+/// If this counter exists, casting a spell from a slot spends one of it too.
 const SLOT_A_TURN: &str = "slot_a_turn";
 
 pub(super) fn slot_counter(level: u32) -> String {
@@ -97,6 +97,7 @@ impl Lowering<'_> {
         &mut self,
         slot: &Option<Number<u32>>,
         slot_of: Option<&str>,
+        is_spell: bool,
         key: &str,
     ) -> Result<Vec<Cast>> {
         let Some(least @ 1..) = self.scope.optional("slot", slot)? else {
@@ -131,7 +132,14 @@ impl Lowering<'_> {
             .map(|name| self.counter(name))
             .transpose()
             .map_err(|error| error.under("slot_of"))?;
-        let a_turn = self.model.find_counter(SLOT_A_TURN);
+        let has_one_slot_a_turn = self.build.year() == Some(Year::Of2024);
+        let a_turn = match self.model.find_counter(SLOT_A_TURN) {
+            _ if !is_spell => None,
+            None if has_one_slot_a_turn => {
+                Some(self.internal_counter(SLOT_A_TURN, Counter::of(1, Period::Turn)))
+            }
+            known => known,
+        };
         let cast = |(level, counter)| {
             let paid = [counter]
                 .into_iter()

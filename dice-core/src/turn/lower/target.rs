@@ -3,11 +3,10 @@
 use super::scope::Scope;
 use crate::attack::{Defence, Defences};
 use crate::data::{fold, require};
+use crate::limits::Meter;
 use crate::notation::terms::named_type;
 use crate::turn::model::{Foe, Setting};
-use crate::turn::spec::{
-    AppliesTo, Build, Change, Condition, Effect, LEVELS, Leveled, Rule, usual_year,
-};
+use crate::turn::spec::{AppliesTo, Build, Change, Condition, Effect, LEVELS, Leveled, Rule};
 use crate::{Ability, Error, Fraction, Limits, Result, Target};
 
 /// Each damage type that a defence names, with its key and what it does.
@@ -111,7 +110,7 @@ pub(super) fn of_build(build: &Build, scope: &Scope) -> Result<(Setting, Vec<Sta
 
 /// The build's own defences, which name whatever else it has to protect or heal itself.
 pub(crate) fn as_target(build: &Build) -> Result<Target> {
-    let mut target = own_defences(build)?;
+    let mut target = own_defences(build, &Meter::new(&Limits::default()))?;
     let level = build.level.unwrap_or(*LEVELS.start());
     let protects = |rule: &Rule| {
         let heals = |effect: &Effect| {
@@ -126,14 +125,12 @@ pub(crate) fn as_target(build: &Build) -> Result<Target> {
         );
         rule.levels().contains(&level) && (guards || rule.effects.iter().any(heals))
     };
-    let mut features = build.features.clone();
-    let year = usual_year(&features);
-    for feature in features
-        .iter_mut()
+    for feature in build
+        .features
+        .iter()
         .filter(|feature| feature.levels().contains(&level))
     {
-        feature.standardise(year)?;
-        let definition = feature.define()?;
+        let definition = feature.standard(build.year())?.0.define()?;
         if definition.rules.iter().any(protects) {
             target.left_out.push(definition.title);
         }
@@ -144,12 +141,11 @@ pub(crate) fn as_target(build: &Build) -> Result<Target> {
 }
 
 /// The build's `defences`, with every formula worked out at its level.
-fn own_defences(build: &Build) -> Result<Target> {
+fn own_defences(build: &Build, meter: &Meter) -> Result<Target> {
     let missing =
         || Error::data("this needs `[defences]`, with its AC and hit points").under("defences");
     let mut own = build.defences.clone().ok_or_else(missing)?;
-    let limits = Limits::default();
-    let scope = Scope::new(build, build.level.unwrap_or(*LEVELS.start()), &limits)?;
+    let scope = Scope::new(build, build.level.unwrap_or(*LEVELS.start()), meter)?;
     let mut settle = || -> Result<()> {
         for (key, number) in [
             ("ac", own.ac.as_mut()),
@@ -178,9 +174,9 @@ fn own_defences(build: &Build) -> Result<Target> {
 
 impl Stats {
     /// Those of a creature in an encounter.
-    pub fn of_defences(build: &Build, limits: &Limits) -> Result<Self> {
-        let scope = Scope::new(build, build.level.unwrap_or(*LEVELS.start()), limits)?;
-        Self::new(&own_defences(build)?, "defences", &scope)
+    pub fn of_defences(build: &Build, meter: &Meter) -> Result<Self> {
+        let scope = Scope::new(build, build.level.unwrap_or(*LEVELS.start()), meter)?;
+        Self::new(&own_defences(build, meter)?, "defences", &scope)
     }
 
     pub(super) fn new(target: &Target, key: &str, scope: &Scope) -> Result<Self> {
@@ -217,6 +213,7 @@ impl Stats {
                 key: key.into(),
                 ac: scope.optional("ac", &target.ac)?,
                 hp,
+                kind: target.kind,
             },
             saves,
             initiative: scope.number("initiative", &target.initiative)?,
@@ -226,6 +223,13 @@ impl Stats {
             condition_immune: conditions.map_err(|error| error.under("condition_immune"))?,
             defences: Defences::new(typed, reduction, multiplier, least),
         })
+    }
+
+    /// The ability that it saves with, where it may choose.
+    pub fn better_save(&self, ability: Ability, other: Option<Ability>) -> Ability {
+        other
+            .filter(|&other| self.save_bonus(other) > self.save_bonus(ability))
+            .unwrap_or(ability)
     }
 
     /// A save that is given under one game's name serves the other's too.

@@ -145,15 +145,18 @@ impl Lowering<'_> {
             }
         };
         for rule in std::mem::take(&mut self.model.rules) {
-            if !rule
-                .reads()
-                .chain(rule.writes())
-                .any(|counter| counters[counter].1.on_target)
+            if !rule.guard.asks_for_type()
+                && !rule
+                    .reads()
+                    .chain(rule.writes())
+                    .any(|counter| counters[counter].1.on_target)
             {
                 self.model.rules.push(rule);
                 continue;
             }
-            for target in 0..targets {
+            for target in (0..targets)
+                .filter(|&target| rule.guard.suits_type(self.model.targets[target].kind))
+            {
                 let mut copy = rule.clone();
                 copy.guard.target = Some(target);
                 copy.guard

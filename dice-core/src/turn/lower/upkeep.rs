@@ -2,7 +2,6 @@
 
 use super::{Lowering, meaning};
 use crate::data::require;
-use crate::limits::Meter;
 use crate::turn::model::{
     CheckEffect, Counter, Decider, Effect, Guard, LEGENDARY_RESISTANCE, Persistent, Rule, Setting,
 };
@@ -21,13 +20,13 @@ impl Lowering<'_> {
         key: &str,
     ) -> Result<()> {
         let start = self.model.counters[counter].1.start;
-        if let Some(condition) = written.condition {
+        if let Some(condition) = written.condition.filter(|_| !self.build.is_pathfinder()) {
             let rules = meaning(&mut self.model, condition, counter, key);
             self.model.rules.extend(rules);
         }
         if let Some(save) = &written.save_ends {
             let is_set = vec![(counter, start.saturating_add(1)..=u32::MAX)];
-            let challenge = self.save(save.ability, &save.dc, !save.nonmagical)?;
+            let challenge = self.save(save.ability, save.or, &save.dc, !save.nonmagical)?;
             self.after_all.push(Rule {
                 save: Some(challenge),
                 otherwise: 1,
@@ -89,12 +88,12 @@ impl Lowering<'_> {
 
     /// For each type of persistent damage, a counter that ranks it and the rules that deal and end it.
     pub(super) fn persistent_damage(&mut self) -> Result<()> {
-        let meter = Meter::new(self.scope.limits);
+        let meter = self.scope.meter;
         let mut all = Vec::new();
         for (source, damage) in self.model.arsenal.damages.iter().enumerate() {
             for doubled in [false, true] {
                 for (kind, later) in damage.persistent(1 + i64::from(doubled)) {
-                    all.push((kind, later.table(&meter)?.mean(), source, doubled, later));
+                    all.push((kind, later.table(meter)?.mean(), source, doubled, later));
                 }
             }
         }
@@ -152,7 +151,10 @@ impl Lowering<'_> {
         let raises = |rule: &Rule, counter: usize| rule.raises(counter, counters[counter].1.start);
         let rules = self.model.rules.clone();
         for rule in &mut self.model.rules {
-            if !held.iter().any(|&counter| raises(rule, counter)) {
+            if rule.begins_concentration {
+                rule.effects.splice(..0, held.iter().copied().map(end));
+            }
+            if rule.guard.attack.is_some() || !held.iter().any(|&counter| raises(rule, counter)) {
                 continue;
             }
             // The parts of one feature are one spell.

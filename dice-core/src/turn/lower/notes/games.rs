@@ -2,16 +2,18 @@
 
 use super::super::features::Listed;
 use super::super::names::{ACTION, BONUS_ACTION, PATHFINDER_ACTIONS};
+use super::Lowering;
 use crate::data::fold;
 use crate::error::quote;
 use crate::turn::model::{Attack, BONUS, CheckEffect, Effect, Model, Rule};
-use crate::turn::spec::{Build, Window};
+use crate::turn::spec::{Slots, Window};
 
 /// Three, and one more while quickened.
 const MOST_PATHFINDER_ACTIONS: u32 = 4;
 
-pub(super) fn notes(build: &Build, features: &[Listed], model: &Model) -> Vec<String> {
-    let is_pathfinder = features.iter().any(|feature| feature.name == "pathfinder");
+pub(super) fn notes(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
+    let Lowering { build, model, .. } = lowering;
+    let is_pathfinder = build.is_pathfinder();
     let mut notes = mixed_games(features, is_pathfinder);
     let has_degrees = |rule: &Rule| {
         rule.check_effects()
@@ -37,9 +39,30 @@ pub(super) fn notes(build: &Build, features: &[Listed], model: &Model) -> Vec<St
     }
     if is_pathfinder {
         notes.extend(too_many_strikes(model));
+        notes.extend(tables_of_dnd(lowering));
     }
     notes.extend(second_action(model));
     notes.extend(second_bonus_action(model));
+    notes
+}
+
+/// What a Pathfinder build takes from D&D, which has no one counterpart in its own game.
+fn tables_of_dnd(Lowering { build, scope, .. }: &Lowering) -> Vec<String> {
+    let mut notes = Vec::new();
+    for name in ["pb", "cantrip"] {
+        if scope.is_used(name) && !build.variables.keys().any(|own| fold(own) == name) {
+            notes.push(format!("variables: `@{name}` follows the table of D&D, and this build plays `pathfinder`; give it a value of your own"));
+        }
+    }
+    if matches!(build.slots, Some(Slots::Table(_))) {
+        notes.push(
+            "slots: this is the table of D&D, and this build plays `pathfinder`; list the slots"
+                .into(),
+        );
+    }
+    if build.edition.is_some() {
+        notes.push("edition: this is an edition of D&D, and this build plays `pathfinder`".into());
+    }
     notes
 }
 

@@ -13,11 +13,10 @@ use super::features::Listed;
 
 /// Each note starts with the key that it is about.
 pub(super) fn write(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
-    let Lowering { build, model, .. } = lowering;
     let mut notes = lowering.remarks.clone();
     notes.extend(slips::notes(lowering));
     notes.extend(types::notes(lowering));
-    notes.extend(games::notes(build, features, model));
+    notes.extend(games::notes(lowering, features));
     notes.extend(idle::notes(lowering, features));
     let mut seen = std::collections::HashSet::new();
     notes.retain(|note| seen.insert(note.clone()));

@@ -36,7 +36,9 @@ impl<'a> Reach<'a> {
                 .counters
                 .iter()
                 .map(|(_, counter)| {
-                    if counter.is_internal && counter.reset != Period::Attack {
+                    if counter.is_internal
+                        && !matches!(counter.reset, Period::Attack | Period::Action)
+                    {
                         counter.most
                     } else {
                         counter.start
@@ -128,6 +130,9 @@ impl<'a> Reach<'a> {
                 |outcome: &Outcome| rule.window == Window::DamageSeen && *outcome <= Outcome::Miss;
             (!occasion.is_rules_save || rule.edits_saves())
                 && guard.suits_challenge(challenge)
+                && guard
+                    .attack
+                    .is_none_or(|attack| occasion.attack == Some(attack))
                 && guard.suits_attack(
                     occasion.attack.map(|attack| &self.model.attacks[attack]),
                     occasion.tags,
@@ -233,7 +238,11 @@ impl<'a> Reach<'a> {
                 ..
             } => !candidates.is_empty(),
             Effect::Attack { count, .. } => *count > 0,
-            Effect::EndAttacks | Effect::Deal(_) | Effect::Aid(..) => true,
+            Effect::EndAttacks
+            | Effect::ForgoAttack
+            | Effect::AnotherTurn
+            | Effect::Deal(_)
+            | Effect::Aid(..) => true,
             Effect::Check(effect) => self
                 .occasions_of(rule)
                 .any(|occasion| self.edits_check(*effect, &occasion)),
