@@ -38,32 +38,16 @@ fn each_feature_has_its_worked_value() {
 }
 
 #[test]
-fn every_feature_is_documented_and_has_a_worked_value() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/features.md");
-    let manual = std::fs::read_to_string(manual).unwrap();
-    let (cases, others) = (
-        cases(),
-        [
-            include_str!("features.rs"),
-            include_str!("faults.rs"),
-            include_str!("encounters.rs"),
-            include_str!("../cases/builds.json"),
-        ]
-        .concat(),
-    );
-    for info in Feature::library().unwrap() {
-        let names = [&info.name]
-            .into_iter()
-            .chain(info.rulings.keys())
-            .chain(info.params.keys());
-        for name in names {
-            assert!(manual.contains(&format!("`{name}`")), "{name}");
-        }
-        assert!(manual.contains(&info.summary), "{}", info.name);
-        let is_tested =
-            cases.iter().any(|case| subject(case) == info.name) || others.contains(&info.name);
-        assert!(is_tested, "{}", info.name);
-    }
+fn every_feature_has_a_worked_value() {
+    let cases = cases();
+    let names = Feature::library()
+        .unwrap()
+        .into_iter()
+        .map(|info| info.name);
+    let untested =
+        Vec::from_iter(names.filter(|name| cases.iter().all(|case| subject(case) != name)));
+    let of_encounters = "uncanny_dodge shield own_evasion second_wind second_wind_2024 lay_on_hands healing_word cure_wounds party_bless dark_ones_blessing pack_tactics regeneration";
+    assert_eq!(untested.join(" "), of_encounters);
 }
 
 fn with_features(features: &str) -> Build {

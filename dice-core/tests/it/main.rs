@@ -5,6 +5,7 @@ mod anydice;
 mod builds;
 mod characters;
 mod damage_types;
+mod defaults;
 mod dialects;
 #[cfg(feature = "director")]
 mod director;
@@ -22,6 +23,7 @@ mod ladder;
 #[cfg(feature = "ladder")]
 mod ladder_in_play;
 mod library;
+mod manual;
 mod monsters;
 mod notation;
 mod notes;

@@ -62,3 +62,15 @@ pub fn worked(sum: &str) -> Fraction {
     let scaled = dice_core::parse(&format!("({sum}) * {SCALE}")).unwrap();
     scaled.mean().unwrap() / Fraction::from(SCALE)
 }
+
+/// A committed file must be what the code makes of it now.
+pub fn snapshot(path: &str, fresh: &str) {
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(path, fresh).unwrap();
+    }
+    let is_current = std::fs::read_to_string(path).unwrap() == fresh;
+    assert!(
+        is_current,
+        "{path} is stale: run this with UPDATE_SNAPSHOTS=1"
+    );
+}
