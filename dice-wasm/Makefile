@@ -3,12 +3,6 @@
 TARGET := $(abspath ../target)
 MODULE := $(TARGET)/wasm-build/wasm32-unknown-unknown/wasm/dice_wasm.wasm
 
-# To stay under 1 MB, the standard library is built for size too, and a panic has no message.
-SMALL := RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort -Csymbol-mangling-version=legacy"
-SMALL_STD := -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size
-# Inlined and merged functions compress worse, and functions of like names compress better together.
-SHRINK := --flatten --rereloop -Oz -Oz --skip-pass=inlining-optimizing --skip-pass=merge-similar-functions --reorder-functions-by-name --strip-debug
-
 .PHONY: always dist npm page serve lint format test bench
 
 node_modules/ready: package-lock.json
@@ -16,11 +10,10 @@ node_modules/ready: package-lock.json
 	touch $@
 
 $(MODULE): always
-	$(SMALL) ./toolchain cargo build --quiet --locked -p dice-wasm --profile wasm --target wasm32-unknown-unknown $(SMALL_STD) --target-dir $(TARGET)/wasm-build
+	./toolchain cargo build --quiet --locked -p dice-wasm --profile wasm --target wasm32-unknown-unknown --target-dir $(TARGET)/wasm-build
 
 js/native_bg.wasm: $(MODULE) Makefile
 	cargo run --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir $(TARGET)/wasm-build -- $(MODULE) js
-	./toolchain wasm-opt $@ $(SHRINK) --output $@ || echo "Without Binaryen's wasm-opt, the module is larger." >&2
 
 dist: node_modules/ready js/native_bg.wasm
 	rm -rf dist

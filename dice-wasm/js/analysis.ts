@@ -12,6 +12,7 @@ import type {
   Card,
   Choice,
   Crossing,
+  Refusal,
   RuleOfThumb,
   SweepRow,
   Usage,
@@ -245,6 +246,7 @@ export class Policy extends Shown {
 interface SweepReport {
   axes: string[];
   rows: SweepRow[];
+  refused: Refusal[];
   crossings: Crossing[];
   rulings: ByName<ByName<boolean>>;
   notes?: string[];
@@ -259,6 +261,7 @@ export class SweepTable extends Shown {
   readonly #report = report(this.native.report()) as SweepReport;
   readonly axes: string[] = this.#report.axes;
   readonly rows: SweepRow[] = this.#report.rows;
+  readonly refused: Refusal[] = this.#report.refused;
   readonly crossings: Crossing[] = this.#report.crossings;
   readonly rulings: ByName<ByName<boolean>> = this.#report.rulings;
   readonly notes: string[] = this.#report.notes ?? [];

@@ -4,7 +4,7 @@ import { json, known, string } from "./convert.js";
 import { Dist } from "./dist.js";
 import { Handle } from "./handle.js";
 import * as native from "./native.js";
-import { type LimitOptions, Shown, report } from "./results.js";
+import { type LimitOptions, Shown, report, restoring } from "./results.js";
 
 /** What one `output` statement gave. `dist` is `null` for the empty die. */
 export interface Output {
@@ -43,9 +43,9 @@ export class AnyDiceResult extends Shown {
   readonly notes: string[] = this.native.notes();
 
   /** The result that `save` gave this for, in any language. */
-  static restore(saved: string): AnyDiceResult {
+  static restore(saved: string, options: LimitOptions = {}): AnyDiceResult {
     return new AnyDiceResult(
-      Handle.now(() => native.AnyDiceResult.restore(string("saved", saved))),
+      Handle.now(() => native.AnyDiceResult.restore(...restoring(saved, options))),
     );
   }
 

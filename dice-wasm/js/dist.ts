@@ -8,7 +8,6 @@ import {
   known,
   pairsJson,
   safe,
-  string,
   whole,
   wholes,
 } from "./convert.js";
@@ -16,7 +15,7 @@ import { type Fraction, fraction } from "./fraction.js";
 import { Handle, borrow } from "./handle.js";
 import { failure } from "./host.js";
 import * as native from "./native.js";
-import { type Exact, type LimitOptions, Shown, fractions, report } from "./results.js";
+import { type Exact, type LimitOptions, Shown, fractions, report, restoring } from "./results.js";
 
 /** A run of outcomes in a histogram. */
 export interface Bin {
@@ -53,8 +52,8 @@ export class Dist extends Shown {
   }
 
   /** The table that `save` gave this for, in any language. */
-  static restore(saved: string): Dist {
-    return derived(() => native.Dist.restore(string("saved", saved)));
+  static restore(saved: string, options: LimitOptions = {}): Dist {
+    return derived(() => native.Dist.restore(...restoring(saved, options)));
   }
 
   get mean(): Fraction {
@@ -90,6 +89,11 @@ export class Dist extends Shown {
   /** For the table of a `chain`, the chance that the process never ends. */
   get neverEnds(): Fraction {
     return fraction(this.native.never_ends());
+  }
+
+  /** Likely slips in the notation that it came from. */
+  get notes(): string[] {
+    return this.native.notes();
   }
 
   /** The least outcome whose `atMost` reaches `share`. */
@@ -246,8 +250,8 @@ export class Joint extends Shown {
   }
 
   /** The table that `save` gave this for, in any language. */
-  static restore(saved: string): Joint {
-    return new Joint(Handle.now(() => native.Joint.restore(string("saved", saved))));
+  static restore(saved: string, options: LimitOptions = {}): Joint {
+    return new Joint(Handle.now(() => native.Joint.restore(...restoring(saved, options))));
   }
 
   /** The chance that the cap on explosions stopped some die. */

@@ -77,7 +77,11 @@ export class Handle<T extends Native> {
     for (const oldest of [...loaded].slice(0, -1)) {
       if (loaded.size < MOST_VALUES / 2 && bytes_in_use() < MOST_BYTES / 2) return;
       loaded.delete(oldest);
-      oldest.#value?.free();
+      try {
+        oldest.#value?.free();
+      } catch {
+        // A call that trapped still holds it, so it is only forgotten.
+      }
       oldest.#value = undefined;
     }
   }

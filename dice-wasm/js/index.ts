@@ -40,6 +40,7 @@ export type {
   Figures,
   Modifier,
   NextDice,
+  Refusal,
   RuleOfThumb,
   SweepRow,
   TallyRow,

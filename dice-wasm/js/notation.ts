@@ -15,7 +15,7 @@ import { type Fraction, fraction } from "./fraction.js";
 import { Handle, borrow } from "./handle.js";
 import * as native from "./native.js";
 import type { Die, Modifier, NextDice, Term } from "./reports.js";
-import { type LimitOptions, Shown, report } from "./results.js";
+import { type LimitOptions, Shown, report, restoring } from "./results.js";
 
 export type Dialect = "default" | "roll20" | "foundry" | "avrae";
 
@@ -179,8 +179,8 @@ export class Roll extends Shown {
   }
 
   /** The roll that `save` gave this for. Its faces are replayed, so a false total is refused. */
-  static restore(saved: string): Roll {
-    return new Roll(Handle.now(() => native.Roll.restore(string("saved", saved))));
+  static restore(saved: string, options: LimitOptions = {}): Roll {
+    return new Roll(Handle.now(() => native.Roll.restore(...restoring(saved, options))));
   }
 
   /** The total before it is rounded. */

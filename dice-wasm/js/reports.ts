@@ -170,3 +170,10 @@ export interface Figures<T = Fraction> {
   meanRounds: T | null;
   creatures: Fate<T>[];
 }
+
+/** A combination of a sweep that has no row, and the reason. */
+export interface Refusal {
+  build: string;
+  at: ByName<number | string>;
+  reason: string;
+}

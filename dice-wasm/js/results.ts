@@ -1,6 +1,6 @@
 // What all results share: their views, and reports that arrive as JSON.
 
-import { json, safe } from "./convert.js";
+import { json, known, optionalJson, safe, string } from "./convert.js";
 import { type Fraction, fraction } from "./fraction.js";
 import type { Handle, Native } from "./handle.js";
 import { untrusted_limits } from "./native.js";
@@ -17,6 +17,11 @@ export type Limits = Readonly<
 
 export interface LimitOptions {
   limits?: Limits;
+}
+
+/** The arguments of a native `restore`. With no limits, state keeps those that it was saved with. */
+export function restoring(saved: string, options: LimitOptions): [string, string | undefined] {
+  return [string("saved", saved), optionalJson(known(options, "limits").limits)];
 }
 
 /** A number that is read exactly: `0.3`, `"30%"`, `"3/10"` or a fraction. */

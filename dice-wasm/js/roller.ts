@@ -6,7 +6,7 @@ import { failure } from "./host.js";
 import * as native from "./native.js";
 import { CHAT_LENGTH, type Dialect, Expr, Roll, type Variables, parse } from "./notation.js";
 import type { Fairness, TallyRow } from "./reports.js";
-import { type LimitOptions, Shown, report } from "./results.js";
+import { type LimitOptions, Shown, report, restoring } from "./results.js";
 
 export interface RollerOptions extends LimitOptions {
   /** A seed gives the same rolls in every language and release. */
@@ -36,9 +36,9 @@ export class Roller {
   }
 
   /** The roller that `save` gave this for, in any language. */
-  static restore(saved: string): Roller {
+  static restore(saved: string, options: LimitOptions = {}): Roller {
     const roller = new Roller();
-    roller.#native = native.Roller.restore(string("saved", saved));
+    roller.#native = native.Roller.restore(...restoring(saved, options));
     return roller;
   }
 
@@ -88,8 +88,8 @@ export class Message extends Shown {
   }
 
   /** The message that `save` gave this for, in any language. */
-  static restore(saved: string): Message {
-    return new Message(Handle.now(() => native.Message.restore(string("saved", saved))));
+  static restore(saved: string, options: LimitOptions = {}): Message {
+    return new Message(Handle.now(() => native.Message.restore(...restoring(saved, options))));
   }
 
   get rolls(): Roll[] {
@@ -139,8 +139,8 @@ export class Tally extends Shown {
   }
 
   /** The tally that `save` gave this for, in any language. */
-  static restore(saved: string): Tally {
-    return new Tally(() => native.Tally.restore(string("saved", saved)));
+  static restore(saved: string, options: LimitOptions = {}): Tally {
+    return new Tally(() => native.Tally.restore(...restoring(saved, options)));
   }
 
   record(roll: Roll): void {

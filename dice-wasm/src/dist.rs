@@ -50,6 +50,10 @@ impl Dist {
         self.0.truncated().to_string()
     }
 
+    pub fn notes(&self) -> Vec<String> {
+        self.0.notes().to_vec()
+    }
+
     pub fn never_ends(&self) -> String {
         self.0.never_ends().to_string()
     }
@@ -150,8 +154,8 @@ impl Dist {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }
 
@@ -196,7 +200,7 @@ impl AnyDiceResult {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }

@@ -16,6 +16,23 @@ extern "C" {
     fn may_go_on(done: f64, expected: f64) -> bool;
 }
 
+#[wasm_bindgen(raw_module = "./guard.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = notePanic)]
+    fn note_panic(message: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| note_panic(&panic.to_string())));
+}
+
+/// No input is known to cause a panic, so the tests ask for one.
+#[wasm_bindgen]
+pub fn panic_for_test() {
+    panic!("a test asked for this");
+}
+
 /// What is thrown: our own error, or whatever a callback threw.
 pub struct Failure(pub JsValue);
 
@@ -78,8 +95,13 @@ pub fn show(result: &impl Viewable, form: &str) -> Result<String> {
     Ok(request::show(result, form.parse()?)?)
 }
 
-pub fn restored<T: Saved>(saved: &str) -> Result<T> {
-    Ok(T::restore(saved, &watched(Limits::default()))?)
+pub fn restored<T: Saved>(saved: &str, bounds: Option<String>) -> Result<T> {
+    let given = bounds.as_deref().map(limits).transpose()?;
+    Ok(request::restored(
+        saved,
+        given.as_ref(),
+        &watched(Limits::default()),
+    )?)
 }
 
 #[wasm_bindgen]

@@ -275,7 +275,7 @@ impl Joint {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }

@@ -105,8 +105,8 @@ impl Expr {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }
 
@@ -164,8 +164,8 @@ impl Roller {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }
 
@@ -230,8 +230,8 @@ impl Roll {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }
 
@@ -268,8 +268,8 @@ impl Message {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }
 
@@ -315,7 +315,7 @@ impl Tally {
         Ok(self.0.save()?)
     }
 
-    pub fn restore(saved: &str) -> Result<Self> {
-        restored(saved).map(Self)
+    pub fn restore(saved: &str, bounds: Option<String>) -> Result<Self> {
+        restored(saved, bounds).map(Self)
     }
 }

@@ -13,5 +13,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .omit_default_module_path(true)
         .generate(folder)?;
+
+    const PLAIN: &str = "wasm = instance.exports;";
+    let path = std::path::Path::new(folder).join("native.js");
+    let glue = std::fs::read_to_string(&path)?;
+    if !glue.contains(PLAIN) {
+        return Err("the glue no longer has the line that the guard goes into".into());
+    }
+    let guarded = glue.replace(PLAIN, "wasm = guarded(instance.exports);");
+    std::fs::write(path, guarded + "import { guarded } from './guard.js';\n")?;
     Ok(())
 }
