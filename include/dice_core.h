@@ -389,9 +389,9 @@ dice_status dice_anydice_view(const struct dice_anydice *result, dice_str form, 
 // The result as JSON, which every later release can restore.
 dice_status dice_anydice_save(const struct dice_anydice *result, char **out);
 
-// The inverse of `dice_anydice_save`. Its tables take on the progress callback of `watcher`.
+// The inverse of `dice_anydice_save`. It is held to `limits` too, which may be NULL.
 dice_status dice_anydice_restore_with(dice_str saved,
-                                      const struct dice_limits *watcher,
+                                      const struct dice_limits *limits,
                                       struct dice_anydice **out);
 
 // Releases text that the library gave out.
@@ -592,6 +592,9 @@ dice_status dice_dist_variance(const struct dice_dist *dist, struct dice_fractio
 // The chance that the cap on explosions stopped some die.
 dice_status dice_dist_truncated(const struct dice_dist *dist, struct dice_fraction **out);
 
+// A list of the likely slips in the notation that it came from.
+dice_status dice_dist_notes_json(const struct dice_dist *dist, char **out);
+
 // For a table that comes from a chain, the chance that the process never ends.
 dice_status dice_dist_never_ends(const struct dice_dist *dist, struct dice_fraction **out);
 
@@ -702,9 +705,9 @@ dice_status dice_dist_save(const struct dice_dist *dist, char **out);
 // The inverse of dice_dist_save().
 dice_status dice_dist_restore(dice_str json, struct dice_dist **out);
 
-// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+// The same, held to `limits` too, which may be NULL.
 dice_status dice_dist_restore_with(dice_str json,
-                                   const struct dice_limits *watcher,
+                                   const struct dice_limits *limits,
                                    struct dice_dist **out);
 
 // Releases the handle.
@@ -924,9 +927,9 @@ dice_status dice_message_view(const struct dice_message *message, dice_str form,
 // {texts, rolls}: the text before each roll and after the last, and each roll as it is saved.
 dice_status dice_message_save(const struct dice_message *message, char **out);
 
-// The inverse of dice_message_save(), with the progress callback of `watcher`, which may be NULL.
+// The inverse of dice_message_save(), held to `limits` too, which may be NULL.
 dice_status dice_message_restore_with(dice_str json,
-                                      const struct dice_limits *watcher,
+                                      const struct dice_limits *limits,
                                       struct dice_message **out);
 
 // Releases the handle.
@@ -1012,9 +1015,9 @@ dice_status dice_joint_view(const struct dice_joint *joint, dice_str form, char 
 // The table as JSON, which every later release can restore.
 dice_status dice_joint_save(const struct dice_joint *joint, char **out);
 
-// The inverse of dice_joint_save(), with the progress callback of `watcher`, which may be NULL.
+// The inverse of dice_joint_save(), held to `limits` too, which may be NULL.
 dice_status dice_joint_restore_with(dice_str json,
-                                    const struct dice_limits *watcher,
+                                    const struct dice_limits *limits,
                                     struct dice_joint **out);
 
 // Releases the handle.
@@ -1297,9 +1300,9 @@ dice_status dice_roller_save(const struct dice_roller *roller, char **out);
 // The inverse of dice_roller_save().
 dice_status dice_roller_restore(dice_str json, struct dice_roller **out);
 
-// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+// The same, held to `limits` too, which may be NULL.
 dice_status dice_roller_restore_with(dice_str json,
-                                     const struct dice_limits *watcher,
+                                     const struct dice_limits *limits,
                                      struct dice_roller **out);
 
 // Releases the handle.
@@ -1344,9 +1347,9 @@ dice_status dice_roll_save(const struct dice_roll *roll, char **out);
 // The inverse of dice_roll_save().
 dice_status dice_roll_restore(dice_str json, struct dice_roll **out);
 
-// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+// The same, held to `limits` too, which may be NULL.
 dice_status dice_roll_restore_with(dice_str json,
-                                   const struct dice_limits *watcher,
+                                   const struct dice_limits *limits,
                                    struct dice_roll **out);
 
 // Releases the handle.
@@ -1378,9 +1381,9 @@ dice_status dice_tally_save(const struct dice_tally *tally, char **out);
 // The inverse of dice_tally_save().
 dice_status dice_tally_restore(dice_str json, struct dice_tally **out);
 
-// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+// The same, held to `limits` too, which may be NULL.
 dice_status dice_tally_restore_with(dice_str json,
-                                    const struct dice_limits *watcher,
+                                    const struct dice_limits *limits,
                                     struct dice_tally **out);
 
 // Releases the handle.

@@ -8,6 +8,7 @@ use dice_core::anydice::{AnyDiceResult, Output, run_with};
 
 use crate::boundary::{dice_str, give, give_json, give_new, give_text, give_view, need, wraps};
 use crate::dist::dice_dist;
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{DICE_ERROR_ARGUMENT, Failure, Result, dice_status};
 
@@ -106,14 +107,12 @@ pub extern "C" fn dice_anydice_save(
     give_text(out, || Ok(need(result)?.0.save()?))
 }
 
-/// The inverse of `dice_anydice_save`. Its tables take on the progress callback of `watcher`.
+/// The inverse of `dice_anydice_save`. It is held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_anydice_restore_with(
     saved: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_anydice>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(AnyDiceResult::restore(saved.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<AnyDiceResult>(saved, limits))
 }

@@ -13,6 +13,7 @@ use crate::boundary::{
     dice_str, fill, give, give_answer, give_json, give_new, give_text, need, number_of, numbered,
     slice, unused, wraps,
 };
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{Result, dice_status, guard};
 
@@ -326,9 +327,7 @@ pub extern "C" fn dice_director_restore(
     json: dice_str,
     out: Option<&mut MaybeUninit<Box<dice_director>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Director::restore(json.read()?, &or_default(None))?)
-    })
+    give_new(out, || restored::<Director>(json, None))
 }
 
 /// Runs {"bodies": [[kind, x, y], ...], "gaps", "duration_ms", "step_ms", "travel", "settings",

@@ -7,6 +7,7 @@ use dice_core::{Dialect, Dist, Expr, Fraction, Saved, request};
 
 use crate::boundary::{dice_str, fill, give, give_json, give_new, give_text, need, slice, wraps};
 use crate::fraction::dice_fraction;
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{Result, dice_status};
 
@@ -137,6 +138,15 @@ pub extern "C" fn dice_dist_truncated(
     out: Option<&mut MaybeUninit<Box<dice_fraction>>>,
 ) -> dice_status {
     give_new(out, || Ok(need(dist)?.0.truncated()))
+}
+
+/// A list of the likely slips in the notation that it came from.
+#[unsafe(no_mangle)]
+pub extern "C" fn dice_dist_notes_json(
+    dist: Option<&dice_dist>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> dice_status {
+    give_json(out, || Ok(need(dist)?.0.notes()))
 }
 
 /// For a table that comes from a chain, the chance that the process never ends.
@@ -402,14 +412,12 @@ pub extern "C" fn dice_dist_restore(
     dice_dist_restore_with(json, None, out)
 }
 
-/// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+/// The same, held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_dist_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_dist>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Dist::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Dist>(json, limits))
 }

@@ -10,7 +10,8 @@ use crate::boundary::{
 };
 use crate::expr::dice_expr;
 use crate::fraction::dice_fraction;
-use crate::limits::{dice_limits, or_default};
+use crate::limits::dice_limits;
+use crate::limits::restored;
 use crate::roll::{dice_roll, dice_roller};
 use crate::status::{DICE_ERROR_ARGUMENT, Failure, dice_status};
 
@@ -172,14 +173,12 @@ pub extern "C" fn dice_message_save(
     give_text(out, || Ok(need(message)?.0.save()?))
 }
 
-/// The inverse of dice_message_save(), with the progress callback of `watcher`, which may be NULL.
+/// The inverse of dice_message_save(), held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_message_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_message>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Message::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Message>(json, limits))
 }

@@ -9,6 +9,7 @@ use dice_core::pools::{Joint, chain_with};
 use crate::boundary::{dice_str, give_json, give_new, give_text, give_view, need, slice, wraps};
 use crate::dist::dice_dist;
 use crate::fraction::dice_fraction;
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{DICE_ERROR_CANCELLED, Failure, Result, dice_status};
 
@@ -249,14 +250,12 @@ pub extern "C" fn dice_joint_save(
     give_text(out, || Ok(need(joint)?.0.save()?))
 }
 
-/// The inverse of dice_joint_save(), with the progress callback of `watcher`, which may be NULL.
+/// The inverse of dice_joint_save(), held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_joint_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_joint>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Joint::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Joint>(json, limits))
 }

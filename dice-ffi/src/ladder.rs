@@ -8,6 +8,7 @@ use dice_core::ladder::{Ladder, Rating};
 use dice_core::request::{Request, changed};
 
 use crate::boundary::{dice_str, give, give_answer, give_json, give_new, give_text, need, wraps};
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{dice_status, guard};
 
@@ -180,9 +181,7 @@ pub extern "C" fn dice_ladder_restore(
     json: dice_str,
     out: Option<&mut MaybeUninit<Box<dice_ladder>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Ladder::restore(json.read()?, &or_default(None))?)
-    })
+    give_new(out, || restored::<Ladder>(json, None))
 }
 
 /// A Glicko-2 rating after [[opponent, score], ...].

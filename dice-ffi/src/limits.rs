@@ -5,10 +5,10 @@ use std::mem::MaybeUninit;
 
 use std::ops::ControlFlow;
 
-use dice_core::Limits;
+use dice_core::{Limits, Saved, request};
 
 use crate::boundary::{User, dice_str, give, give_new, need, wraps};
-use crate::status::{dice_status, guard};
+use crate::status::{Result, dice_status, guard};
 
 /// Bounds on the size of a job, and a callback to watch or cancel it. Whatever is made under them
 /// keeps a copy.
@@ -24,6 +24,11 @@ pub extern "C" fn dice_limits_free(handle: Option<Box<dice_limits>>) {
 
 pub fn or_default(limits: Option<&dice_limits>) -> Limits {
     limits.map_or_else(Limits::default, |limits| limits.0.clone())
+}
+
+pub fn restored<T: Saved>(json: dice_str, limits: Option<&dice_limits>) -> Result<T> {
+    let limits = limits.map(|limits| &limits.0);
+    Ok(request::restored(json.read()?, limits, &Limits::default())?)
 }
 
 /// The defaults: about 2 GB and a minute of work.

@@ -10,6 +10,7 @@ use crate::boundary::{
 };
 use crate::expr::{dialect_of, dice_expr};
 use crate::fraction::dice_fraction;
+use crate::limits::restored;
 use crate::limits::{dice_limits, or_default};
 use crate::status::{dice_status, guard};
 
@@ -89,16 +90,14 @@ pub extern "C" fn dice_roller_restore(
     dice_roller_restore_with(json, None, out)
 }
 
-/// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+/// The same, held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_roller_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_roller>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Roller::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Roller>(json, limits))
 }
 
 /// One roll, with every die.
@@ -209,16 +208,14 @@ pub extern "C" fn dice_roll_restore(
     dice_roll_restore_with(json, None, out)
 }
 
-/// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+/// The same, held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_roll_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_roll>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Roll::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Roll>(json, limits))
 }
 
 /// A record of rolls: totals by expression, and faces by kind of die.
@@ -311,14 +308,12 @@ pub extern "C" fn dice_tally_restore(
     dice_tally_restore_with(json, None, out)
 }
 
-/// The same, with the progress callback of `watcher`. The bounds are those that were saved.
+/// The same, held to `limits` too, which may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_tally_restore_with(
     json: dice_str,
-    watcher: Option<&dice_limits>,
+    limits: Option<&dice_limits>,
     out: Option<&mut MaybeUninit<Box<dice_tally>>>,
 ) -> dice_status {
-    give_new(out, || {
-        Ok(Tally::restore(json.read()?, &or_default(watcher))?)
-    })
+    give_new(out, || restored::<Tally>(json, limits))
 }

@@ -10,7 +10,7 @@ use dice_core::world::{Actor, ActorKind, Enemy, Event, Settings, World};
 use crate::boundary::{
     dice_str, fill, give, give_json, give_new, give_text, need, numbered, slice, unused, wraps,
 };
-use crate::limits::or_default;
+use crate::limits::restored;
 use crate::status::{Result, dice_status, guard};
 
 /// An adventurer who is out to fight.
@@ -396,7 +396,7 @@ pub extern "C" fn dice_world_restore(
     json: dice_str,
     out: Option<&mut MaybeUninit<Box<dice_world>>>,
 ) -> dice_status {
-    give_new(out, || Ok(World::restore(json.read()?, &or_default(None))?))
+    give_new(out, || restored::<World>(json, None))
 }
 
 /// A list of what in the map and the bestiary may not be meant, such as an enemy that never spawns.

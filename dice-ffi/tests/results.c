@@ -17,6 +17,7 @@ static void tables(void) {
     CHECK(!dice_dist_stdev(d4, &stdev) && stdev > 1.118 && stdev < 1.119);
     CHECK(!dice_dist_prob(d4, 2, &value) && is(value, "1/4"));
     CHECK(!dice_dist_truncated(d4, &value) && is(value, "0"));
+    CHECK(!dice_dist_notes_json(d4, &text) && has(text, "[]"));
     CHECK(!dice_dist_never_ends(d4, &value) && is(value, "0"));
     CHECK(!dice_dist_outcomes(d4, outcomes, 4, &count) && count == 4 && outcomes[3] == 4);
     CHECK(!dice_dist_histogram_json(d4, 2, &text) && has(text, "{\"low\":3,\"high\":4,\"chance\":\"1/2\"}"));

@@ -72,8 +72,9 @@ impl AnyDiceResult {
 
     /// The result that `save` gave this JSON for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        restored(py, saved, limits).map(Self)
     }
 
     fn __str__(&self, py: Python) -> Result<String> {

@@ -9,6 +9,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt, PyList, PyString, PyType};
 
 use crate::errors::{Failure, Result, bad_argument};
+use crate::limits::{Limits, or_default};
 use crate::{package, progress};
 
 pub type Any<'a, 'py> = &'a Bound<'py, PyAny>;
@@ -56,8 +57,9 @@ pub fn summary<'py>(py: Python<'py>, result: &(impl Viewable + Sync)) -> Result<
     )?)
 }
 
-pub fn restored<T: Saved + Send>(py: Python, saved: &str) -> Result<T> {
-    Ok(py.detach(|| T::restore(saved, progress::default_limits()))?)
+pub fn restored<T: Saved + Send>(py: Python, saved: &str, limits: Option<&Limits>) -> Result<T> {
+    let limits = limits.map(|limits| or_default(Some(limits)));
+    Ok(py.detach(|| request::restored(saved, limits, progress::default_limits()))?)
 }
 
 /// What `__reduce__` returns for saved state that its class restores.

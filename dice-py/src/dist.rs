@@ -106,6 +106,12 @@ impl Dist {
         py.detach(|| self.0.stdev())
     }
 
+    /// Likely slips in the notation that it came from.
+    #[getter]
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
+        pyo3::types::PyTuple::new(py, self.0.notes())
+    }
+
     /// The chance that the cap on explosions stopped some die.
     #[getter]
     fn truncated(&self) -> Exact {
@@ -313,8 +319,9 @@ impl Dist {
 
     /// The table that `save` gave this JSON for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        restored(py, saved, limits).map(Self)
     }
 
     /// The result as lines of plain text.

@@ -74,3 +74,15 @@ fn raise(details: Details) -> PyErr {
 pub fn bad_argument(name: &str, message: String) -> PyErr {
     raise((message, "argument", None, None, Some(name), None))
 }
+
+/// The class that PyO3 raises for a panic, for the package to make an ordinary exception of.
+#[pyfunction]
+pub fn panic_exception(py: Python<'_>) -> Bound<'_, pyo3::types::PyType> {
+    py.get_type::<pyo3::panic::PanicException>()
+}
+
+/// No input is known to cause a panic, so the tests ask for one.
+#[pyfunction]
+pub fn _panic() {
+    panic!("a test asked for this");
+}

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{Any, bounded, report, restored, seed_text};
 use crate::errors::Result;
+use crate::limits::Limits;
 use crate::shared::Shared;
 
 #[pyclass(frozen)]
@@ -160,8 +161,9 @@ impl World {
     }
 
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved)?)))
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        Ok(Self(Shared::new(restored(py, saved, limits)?)))
     }
 }
 
@@ -219,8 +221,9 @@ impl Director {
     }
 
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved)?)))
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        Ok(Self(Shared::new(restored(py, saved, limits)?)))
     }
 }
 
@@ -348,7 +351,8 @@ impl Ladder {
     }
 
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved)?)))
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        Ok(Self(Shared::new(restored(py, saved, limits)?)))
     }
 }

@@ -263,8 +263,9 @@ impl Joint {
 
     /// The table that `save` gave this JSON for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        restored(py, saved, limits).map(Self)
     }
 
     /// The result as lines of plain text.

@@ -50,5 +50,7 @@ mod _native {
     use crate::turn::{Analysis, Build, Policy, RoundsToKill, build_schema};
 
     #[pymodule_export]
+    use crate::errors::{_panic, panic_exception};
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

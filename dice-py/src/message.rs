@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{Reduced, pickled, restored, show, summary};
 use crate::errors::Result;
+use crate::limits::Limits;
 use crate::roll::Roll;
 
 /// A chat message with all its rolls. `str()` gives it as a line.
@@ -44,8 +45,9 @@ impl Message {
 
     /// The message that `save` gave this for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        restored(py, saved, limits).map(Self)
     }
 
     fn __str__(&self) -> String {

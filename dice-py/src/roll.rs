@@ -33,12 +33,11 @@ pub fn dist(
     explode_depth: Option<&Bound<'_, PyAny>>,
     limits: Option<&Limits>,
 ) -> Result<Dist> {
-    let expr = parse(py, text, dialect, variables, limits)?;
-    let slips = request::slips(&expr.0);
-    if !slips.is_empty() {
-        package::call(py, |p| &p.warn_of, (slips,))?;
+    let dist = parse(py, text, dialect, variables, limits)?.dist(py, explode_depth)?;
+    if !dist.0.notes().is_empty() {
+        package::call(py, |p| &p.warn_of, (dist.0.notes(),))?;
     }
-    expr.dist(py, explode_depth)
+    Ok(dist)
 }
 
 /// Reads and checks dice notation, in the dialect "default", "roll20", "foundry" or "avrae".
@@ -207,7 +206,7 @@ impl Expr {
 
     #[staticmethod]
     fn _load(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+        restored(py, saved, None).map(Self)
     }
 }
 
@@ -282,8 +281,9 @@ impl Roller {
 
     /// The roller that `save` gave this JSON for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved)?)))
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        Ok(Self(Shared::new(restored(py, saved, limits)?)))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
@@ -381,8 +381,9 @@ impl Roll {
 
     /// The roll that `save` gave this for. Its faces are replayed, so a false total is refused.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved).map(Self)
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        restored(py, saved, limits).map(Self)
     }
 
     fn __hash__(&self) -> u64 {
@@ -486,8 +487,9 @@ impl Tally {
 
     /// The tally that `save` gave this JSON for.
     #[staticmethod]
-    fn restore(py: Python, saved: &str) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved)?)))
+    #[pyo3(signature = (saved, *, limits = None))]
+    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
+        Ok(Self(Shared::new(restored(py, saved, limits)?)))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {

@@ -36,4 +36,6 @@ def connect() -> None:
             dist_array=_frames.dist_array,
         )
     )
+    # As a BaseException, a fault in the core would pass `except Exception` and end a server.
+    _native.panic_exception().__bases__ = (RuntimeError,)
     _anydice.load_if_in_ipython()
