@@ -89,14 +89,17 @@
 #[macro_use]
 mod macros;
 
+mod analysis;
 #[cfg(feature = "anydice")]
 pub mod anydice;
 mod attack;
+mod build;
 mod components;
 mod data;
 #[cfg(feature = "director")]
 pub mod director;
 mod distribution;
+mod encounter;
 mod error;
 pub mod fight;
 mod fraction;
@@ -113,9 +116,9 @@ pub mod pools;
 #[allow(missing_docs)]
 pub mod request;
 mod roll;
+mod rules;
 #[cfg(feature = "formats")]
 mod saved;
-mod turn;
 pub mod view;
 #[cfg(feature = "world")]
 pub mod world;
@@ -124,7 +127,15 @@ pub mod world;
 pub use data::json;
 pub use rand_core;
 
+pub use crate::analysis::{
+    Analysis, AttackOdds, AxisValue, Card, Choice, ChoiceOption, Crossing, Policy, Refusal,
+    RuleOfThumb, Sweep, SweepRow, SweepTable, Usage,
+};
 pub use crate::attack::{Ability, CheckKind, CreatureType, Mode, Outcome, SecondDie, Target};
+pub use crate::build::{
+    Attack, Build, Caster, Counter, DiceEdit, DiceScope, Effect, Feature, FeatureInfo,
+    GrantedAttack, Guard, Rider, Rule,
+};
 pub use crate::distribution::{Bin, Dist};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::fraction::Fraction;
@@ -133,11 +144,6 @@ pub use crate::notation::{Dialect, Expr, Variables, dist, parse, variables};
 pub use crate::roll::{
     Die, Face, Fairness, Message, Modifier, NextDice, Roll, Roller, Tally, TallyRow, Term, Verdict,
 };
+pub use crate::rules::{AppliesTo, Condition, Expiry, Objective, Period, UsePolicy, Window};
 #[cfg(feature = "formats")]
 pub use crate::saved::Saved;
-pub use crate::turn::{
-    Analysis, AppliesTo, Attack, AttackOdds, AxisValue, Build, Card, Caster, Choice, ChoiceOption,
-    Condition, Counter, Crossing, DiceEdit, DiceScope, Effect, Expiry, Feature, FeatureInfo,
-    GrantedAttack, Guard, Objective, Period, Policy, Refusal, Rider, Rule, RuleOfThumb, Sweep,
-    SweepRow, SweepTable, Usage, UsePolicy, Window,
-};

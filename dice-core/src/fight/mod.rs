@@ -20,8 +20,8 @@ mod formulas;
 mod hero_fight;
 mod swing;
 
-pub use crate::turn::RoundsToKill;
-pub use crate::turn::encounter::{Encounter, EncounterOdds, Fate, Figures, Focus, Initiative};
+pub use crate::analysis::RoundsToKill;
+pub use crate::encounter::{Encounter, EncounterOdds, Fate, Figures, Focus, Initiative};
 pub use bestiary::Bestiary;
 pub use combatant::{Combatant, Style};
 pub use hero_fight::{Fight, Matchup, Odds};

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::json_within;
+use crate::analysis::Measure;
 use crate::data::{Format, Item, Value};
 use crate::director::{self, Arena};
 use crate::fight::{Bestiary, Combatant, Encounter, Fight};
 use crate::ladder::{self, Match, Population, Rating, Sample, Traffic, Unit};
-use crate::turn::Measure;
 use crate::view::sweep_lines;
 use crate::{
     Attack, Build, Error, Feature, Limits, Result, Rider, Sweep, SweepTable, Target, world,

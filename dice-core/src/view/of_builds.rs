@@ -8,7 +8,7 @@ use super::of_encounters::by_round;
 use super::parts::{Fact, Part, Prominence, Table, Value, View, Viewable};
 use crate::error::printable;
 use crate::fight::RoundsToKill;
-use crate::turn::{Foe, Model, Setting};
+use crate::rules::{Foe, Model, Setting};
 use crate::{
     Analysis, AttackOdds, Card, Choice, Fraction, Objective, Outcome, Policy, Result, Usage,
 };

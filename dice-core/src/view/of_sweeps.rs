@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::parts::{Line, Lines, Part, Position, Prominence, Value, View, Viewable};
-use crate::turn::{Axis, AxisValue, Measure};
+use crate::analysis::{Axis, AxisValue, Measure};
 use crate::{Crossing, Result, SweepRow, SweepTable};
 
 const MOST_OPEN_CROSSINGS: usize = 12;

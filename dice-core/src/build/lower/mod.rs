@@ -1,0 +1,332 @@
+//! From a build to a [`Model`]: checks every key, and makes rules of riders, features and costs.
+
+mod actions;
+mod attacks;
+mod calendar;
+mod conditions;
+mod effects;
+mod features;
+mod names;
+mod notes;
+mod rules;
+mod scope;
+mod slots;
+mod target;
+mod targets;
+mod upkeep;
+
+use std::collections::BTreeSet;
+
+pub(crate) use self::conditions::meaning;
+use self::scope::Scope;
+pub(crate) use self::target::{Stats, as_target};
+use crate::attack::Arsenal;
+use crate::build::{Build, LEVELS, Leveled};
+use crate::data::{fold, require};
+use crate::error::printable;
+use crate::limits::Meter;
+use crate::rules::{IMPLIED_TAGS, Model, Rule, Setting};
+use crate::{Limits, Result};
+
+const RULINGS: [(&str, bool); 4] = [
+    ("nat1_misses", true),
+    ("nat20_hits", true),
+    ("crit_range_hits", true),
+    ("crit_doubles_flat", false),
+];
+
+/// Past this, a list in a build is a mistake, and its cost is too slow to find out.
+const LONGEST_LIST: usize = 1000;
+
+struct Lowering<'a> {
+    build: &'a Build,
+    scope: Scope<'a>,
+    targets: Vec<Stats>,
+    /// The folded names of all that is left out at this level, which other keys may still use.
+    dormant: BTreeSet<String>,
+    /// Whether a feature keeps the target from acting throughout.
+    is_target_helpless: bool,
+    /// The keys of the rules that matter only against others, and the counters that those use.
+    for_encounters: BTreeSet<String>,
+    kept_counters: BTreeSet<usize>,
+    /// The attacks that have a cost, until rules are made of them.
+    actions: Vec<actions::Action>,
+    /// Rules that go after all that were written.
+    after_all: Vec<Rule>,
+    /// Notes that are found on the way.
+    remarks: Vec<String>,
+    model: Model,
+}
+
+impl Model {
+    pub fn new(build: &Build, meter: &Meter) -> Result<Self> {
+        let level = build.level.unwrap_or(*LEVELS.start());
+        Self::at_level(build, level, None, meter).map_err(|error| build.source.place(error))
+    }
+
+    /// The build against `foes`, whatever its own targets, rounds and objective.
+    pub fn in_encounter(build: &Build, foes: Vec<Stats>, meter: &Meter) -> Result<Self> {
+        let level = build.level.unwrap_or(*LEVELS.start());
+        Self::at_level(build, level, Some(foes), meter).map_err(|error| build.source.place(error))
+    }
+
+    /// The model at the build's level, or else at the first that will do. Whatever is left out
+    /// there must be right at one of its own levels.
+    pub fn at_each_stage(build: &Build) -> Result<Self> {
+        let limits = Limits::default();
+        let meter = Meter::new(&limits);
+        let first_sound = |levels: std::ops::RangeInclusive<u32>| {
+            let mut tries = levels.map(|level| Self::at_level(build, level, None, &meter));
+            let first = tries.next()?;
+            let may_pass = first
+                .as_ref()
+                .is_err_and(|error| error.kind() == crate::ErrorKind::Data);
+            Some(
+                tries
+                    .take_while(|_| may_pass)
+                    .find(Result::is_ok)
+                    .unwrap_or(first),
+            )
+        };
+        let own = build.level.map_or(LEVELS, |level| level..=level);
+        let model = first_sound(own).expect("there is a level")?;
+        let stages: BTreeSet<_> = (build.attacks.iter().map(Leveled::levels))
+            .chain(build.riders.iter().map(Leveled::levels))
+            .chain(build.rules.iter().map(Leveled::levels))
+            .chain(build.features.iter().map(Leveled::levels))
+            .filter(|levels| model.level.is_some_and(|level| !levels.contains(&level)))
+            .map(|levels| levels.into_inner())
+            .collect();
+        for (first, last) in stages {
+            first_sound(first..=last).transpose()?;
+        }
+        Ok(model)
+    }
+
+    fn at_level(
+        build: &Build,
+        level: u32,
+        foes: Option<Vec<Stats>>,
+        meter: &Meter,
+    ) -> Result<Self> {
+        check_sizes(build)?;
+        require(
+            build.edition.is_none() || build.year().is_some(),
+            "edition",
+            "this is 2014 or 2024",
+        )?;
+        let scope = Scope::new(build, level, meter)?;
+        let (setting, mut targets) = match foes {
+            Some(foes) => (Setting::Encounter, foes),
+            None => target::of_build(build, &scope)?,
+        };
+        build
+            .defences
+            .as_ref()
+            .map(|own| Stats::new(own, "defences", &scope))
+            .transpose()?;
+        let (rounds, (fights, short_rests)) = match setting {
+            Setting::Encounter => (u32::MAX, (1, 0)),
+            _ => (
+                scope.number("rounds", &build.rounds)?,
+                calendar::day(build, &scope)?,
+            ),
+        };
+        require(rounds > 0, "rounds", "there must be at least 1 round")?;
+        let mut remarks: Vec<_> = build
+            .left_out
+            .iter()
+            .map(|what| format!("left_out: {}", printable(what)))
+            .collect();
+        let listed = build
+            .targets
+            .iter()
+            .chain([&build.target])
+            .filter(|_| setting != Setting::Encounter);
+        remarks.extend(listed.flat_map(|target| &target.left_out).map(|what| {
+            format!(
+                "target.left_out: {} counts only in an encounter",
+                printable(what)
+            )
+        }));
+        for foe in targets
+            .iter_mut()
+            .map(|target| &mut target.foe)
+            .filter(|_| fights > 1)
+        {
+            if foe.hp.take().is_some() {
+                remarks.push(format!(
+                    "{}.hp: over a day of fights, hit points play no part",
+                    foe.key
+                ));
+            }
+        }
+        let model = Self {
+            name: build.name.clone(),
+            level: None,
+            rounds: rounds.saturating_mul(fights),
+            fights,
+            short_rests,
+            setting,
+            targets: targets.iter().map(|target| target.foe.clone()).collect(),
+            hp_counter: None,
+            objective: build.objective,
+            hp: targets[0].foe.hp.filter(|_| setting == Setting::Lone),
+            attacks: Vec::new(),
+            counters: Vec::new(),
+            rules: Vec::new(),
+            rulings: RULINGS
+                .iter()
+                .map(|&(name, holds)| (name.into(), holds))
+                .collect(),
+            defences: targets
+                .iter()
+                .map(|target| target.defences.clone())
+                .collect(),
+            shared: Vec::new(),
+            challenges: Vec::new(),
+            arsenal: Arsenal::default(),
+            bonuses: Vec::new(),
+            persistent: Vec::new(),
+            tags: IMPLIED_TAGS.map(String::from).into(),
+            notes: Vec::new(),
+        };
+        Lowering {
+            build,
+            scope,
+            targets,
+            dormant: BTreeSet::new(),
+            is_target_helpless: false,
+            for_encounters: BTreeSet::new(),
+            kept_counters: BTreeSet::new(),
+            actions: Vec::new(),
+            after_all: Vec::new(),
+            remarks,
+            model,
+        }
+        .run()
+    }
+}
+
+fn check_sizes(build: &Build) -> Result<()> {
+    for (key, len) in [
+        ("attacks", build.attacks.len()),
+        ("variables", build.variables.len()),
+        ("riders", build.riders.len()),
+        ("features", build.features.len()),
+        ("counters", build.counters.len()),
+        ("rules", build.rules.len()),
+    ] {
+        require(
+            len <= LONGEST_LIST,
+            key,
+            format_args!("there can be at most {LONGEST_LIST} of these"),
+        )?;
+    }
+    Ok(())
+}
+
+/// Runs `lower` on each item, with the item's key, and puts any error under that key.
+fn each<T>(
+    list: &str,
+    items: &[T],
+    mut lower: impl FnMut(usize, &T, &str) -> Result<()>,
+) -> Result<()> {
+    items.iter().enumerate().try_for_each(|(index, item)| {
+        let key = format!("{list}[{index}]");
+        lower(index, item, &key).map_err(|error| error.under(&key))
+    })
+}
+
+impl Lowering<'_> {
+    /// As [`each`], for the items that are there at this level.
+    fn each_present<T: Leveled>(
+        &mut self,
+        list: &str,
+        items: &[T],
+        mut lower: impl FnMut(&mut Self, usize, &T, &str) -> Result<()>,
+    ) -> Result<()> {
+        each(list, items, |index, item, key| {
+            match self.scope.has(item)? {
+                true => lower(self, index, item, key),
+                false => Ok(()),
+            }
+        })
+    }
+
+    /// Takes down the names in what is left out at this level.
+    fn note_dormant(&mut self) {
+        let (build, level) = (self.build, self.scope.level);
+        let is_out = |item: &dyn Leveled| !item.levels().contains(&level);
+        let mut names = Vec::<&String>::new();
+        for attack in build.attacks.iter().filter(|item| is_out(*item)) {
+            names.extend(attack.name.iter().chain(attack.tags.iter()));
+            self.dormant.insert(String::new());
+        }
+        for rider in build.riders.iter().filter(|item| is_out(*item)) {
+            names.extend(rider.name.iter().chain(&rider.group));
+            self.dormant.insert(String::new());
+        }
+        for rule in build.rules.iter().filter(|item| is_out(*item)) {
+            names.extend([&rule.name].into_iter().chain(&rule.group));
+        }
+        let parts = names
+            .into_iter()
+            .flat_map(|name| name.split([',', ':']).chain([&**name]));
+        self.dormant.extend(parts.map(fold));
+    }
+
+    fn run(mut self) -> Result<Model> {
+        let build = self.build;
+        self.note_dormant();
+        let features = self.define_features()?;
+        self.rulings()?;
+        self.count_targets(&features);
+        self.hit_point_counters();
+        self.own_counters()?;
+        self.slot_counters()?;
+        self.feature_counters(&features)?;
+        if build.is_pathfinder() {
+            self.pathfinder_conditions();
+        }
+        self.each_present("attacks", &build.attacks, |this, index, attack, key| {
+            this.attack(&format!("attack {}", index + 1), attack, None, key)
+        })?;
+        for feature in &features {
+            self.feature_attacks(feature)
+                .map_err(|error| error.under(&feature.key))?;
+        }
+        self.take_attack_action()?;
+        for feature in &features {
+            self.feature_rules(feature)
+                .map_err(|error| error.under(&feature.key))?;
+        }
+        self.each_present("rules", &build.rules, |this, _, rule, key| {
+            this.own_rule(rule, key)
+        })?;
+        self.each_present("riders", &build.riders, |this, index, rider, key| {
+            this.rider(index, rider, key)
+        })?;
+        self.actions()?;
+        self.persistent_damage()?;
+        self.legendary_resistance();
+        self.model.rules.append(&mut self.after_all);
+        self.require_able_targets();
+        self.copy_rules_for_targets();
+        self.concentration()?;
+        self.model.level =
+            (build.level.is_some() || self.scope.depends_on_level()).then_some(self.scope.level);
+        self.model.notes = notes::write(&self, &features);
+        each("riders", &build.riders, |_, rider, key| {
+            self.model.fix(|rule| rule.key == key, rider.policy);
+            Ok(())
+        })?;
+        for (name, &policy) in &build.policies {
+            self.policy(name, policy, &features)
+                .map_err(|error| error.under(name).under("policies"))?;
+        }
+        self.keep_time();
+        self.model.sort_rules();
+        Ok(self.model)
+    }
+}

@@ -1,0 +1,43 @@
+//! A build as plain data: the keys of the file, and builders that set the same keys.
+
+mod attack;
+mod counter;
+mod effect;
+mod feature;
+mod feature_names;
+mod keys;
+mod levels;
+pub(crate) mod lower;
+#[cfg(feature = "formats")]
+mod preset;
+mod rider;
+mod rule;
+mod slots;
+
+pub use attack::Attack;
+pub use counter::Counter;
+pub use effect::{DiceEdit, DiceScope, Effect, GrantedAttack};
+pub use feature::{Feature, FeatureInfo};
+pub use keys::Build;
+pub use rider::Rider;
+pub use rule::{Guard, Rule};
+pub use slots::Caster;
+pub(crate) use {
+    attack::ModeSpec,
+    effect::{Change, WeaponKind},
+    feature::Definition,
+    feature_names::{Year, usual_year},
+    levels::{LEVELS, Leveled, Variable},
+    rule::RuleSave,
+    slots::Slots,
+};
+
+use crate::data::Number;
+
+fn one() -> Number<u32> {
+    1.into()
+}
+
+fn is_one(value: &Number<u32>) -> bool {
+    *value == one()
+}
