@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Analysis;
 use crate::analysis::solver::{Solution, Strategy};
-use crate::attack::{Armoury, Blow};
+use crate::attack::{Blow, DamageCalculator};
 use crate::data::Numbered;
 use crate::distribution::width_of;
 use crate::fraction::reducing_work;
@@ -56,7 +56,7 @@ fn owner(model: &Model, damage: usize) -> Option<&String> {
 fn additions<'a>(
     model: &'a Model,
     blow: &Blow,
-    armoury: &mut Armoury,
+    calculator: &mut DamageCalculator,
 ) -> Result<Vec<(&'a String, Fraction)>> {
     let mut so_far = blow.clone();
     so_far.parts.append(&mut so_far.late_parts);
@@ -69,9 +69,9 @@ fn additions<'a>(
         .parts
         .retain(|part| owner(model, part.damage).is_none());
     let mut mean = |blow: &Blow| {
-        armoury
+        calculator
             .damage(blow)
-            .map(|damage| armoury.tray.mean(&damage))
+            .map(|damage| calculator.tray.mean(&damage))
     };
     let (mut before, mut additions) = (mean(&so_far)?, Vec::new());
     for (part, name) in added {
@@ -85,12 +85,12 @@ fn additions<'a>(
 
 impl Solution {
     fn by_round(&self, meter: &Meter) -> Result<Vec<Fraction>> {
-        let (course, mut flow) = (self.course(), self.flow(meter)?);
+        let (round_graph, mut flow) = (self.round_graph(), self.flow(meter)?);
         let mut means = Vec::new();
         for _ in 0..self.rounds() {
             let mut weights = BTreeMap::<usize, Fraction>::new();
             flow.play(self.rounds() as u64, |passage| {
-                if let Some(damage) = course.damage(passage.edge) {
+                if let Some(damage) = round_graph.damage(passage.edge) {
                     weights
                         .entry(damage)
                         .or_default()
@@ -99,26 +99,26 @@ impl Solution {
                 true
             })?;
             meter.spend(reducing_work(width_of(flow.denominator()) as u64))?;
-            let dealt = weights
-                .into_iter()
-                .map(|(damage, weight)| weight * course.tray.mean(&course.damages[damage]));
+            let dealt = weights.into_iter().map(|(damage, weight)| {
+                weight * round_graph.tray.mean(&round_graph.damages[damage])
+            });
             means.push(dealt.sum::<Fraction>() / Fraction::ratio(flow.denominator().clone(), 1u8));
         }
         Ok(means)
     }
 
     fn by_source(&self, model: &Model, meter: &Meter) -> Result<BTreeMap<String, Fraction>> {
-        let course = self.course();
-        let blows: Numbered<_> = course
-            .deeds
+        let round_graph = self.round_graph();
+        let blows: Numbered<_> = round_graph
+            .changes
             .iter()
-            .filter_map(|deeds| Some((deeds.origin, deeds.damage?)))
+            .filter_map(|changes| Some((changes.origin, changes.damage?)))
             .collect();
-        let times = self.tally(self.flow(meter)?, blows.len(), meter, |deeds, found| {
+        let times = self.tally(self.flow(meter)?, blows.len(), meter, |changes, found| {
             found.extend(
-                deeds
+                changes
                     .damage
-                    .and_then(|damage| blows.get_index_of(&(deeds.origin, damage))),
+                    .and_then(|damage| blows.get_index_of(&(changes.origin, damage))),
             );
             true
         })?;
@@ -131,13 +131,13 @@ impl Solution {
         {
             let (count, dealt) = totals.entry(origin).or_default();
             count.increase(&times);
-            dealt.increase(&(times * course.tray.mean(&course.damages[damage])));
+            dealt.increase(&(times * round_graph.tray.mean(&round_graph.damages[damage])));
         }
-        let mut armoury = Armoury::new(&model.arsenal, &model.defences, meter);
+        let mut calculator = DamageCalculator::new(&model.damage_list, &model.defences, meter);
         let mut means = BTreeMap::<String, Fraction>::new();
         for (origin, (count, mut rest)) in totals {
-            let (attack, blow) = &course.origins[origin];
-            for (name, mean) in additions(model, blow, &mut armoury)? {
+            let (attack, blow) = &round_graph.origins[origin];
+            for (name, mean) in additions(model, blow, &mut calculator)? {
                 let share = mean * &count;
                 means.entry(name.clone()).or_default().increase(&share);
                 rest = rest - share;

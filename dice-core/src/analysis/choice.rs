@@ -75,7 +75,7 @@ impl Choice {
                 .flat_map(|attack| &attack.blow.shown)
                 .flatten()
         };
-        let is_veiled = attack.is_some_and(|attack| attack.blow.is_veiled());
+        let has_hidden_dice = attack.is_some_and(|attack| attack.blow.has_hidden_dice());
         let name = |&rule: &usize| model.rules[rule].name.clone();
         Self {
             round: None,
@@ -99,7 +99,7 @@ impl Choice {
             dice_total: shown()
                 .map(|dice| dice.total())
                 .reduce(i64::saturating_add)
-                .filter(|_| !is_veiled),
+                .filter(|_| !has_hidden_dice),
             lowest_dice: shown().flat_map(|dice| dice.lowest.clone()).collect(),
             used: attack.map_or_else(Vec::new, |attack| attack.used.iter().map(name).collect()),
             counters: BTreeMap::new(),

@@ -66,7 +66,7 @@ impl Moments {
 
     pub fn of_rounds(model: &Arc<Model>, solution: &Arc<Solution>, meter: &Meter) -> Result<Self> {
         let mut moments = Self::new(model, solution.clone(), true);
-        let choices = &solution.course().choices;
+        let choices = &solution.round_graph().choices;
         if choices.is_empty() {
             return Ok(moments);
         }
@@ -137,9 +137,11 @@ impl Moments {
         chance: Option<(UBig, u32)>,
         meter: &Meter,
     ) -> Result<()> {
-        let course = self.strategy.course();
-        let edges = &course.detailed.nodes[node].edges;
-        let mut open = edges.iter().filter(|edge| course.is_open(edge, point, hp));
+        let round_graph = self.strategy.round_graph();
+        let edges = &round_graph.detailed.nodes[node].edges;
+        let mut open = edges
+            .iter()
+            .filter(|edge| round_graph.is_open(edge, point, hp));
         if edges.len() > 1 && open.nth(1).is_none() {
             return Ok(());
         }
@@ -147,7 +149,7 @@ impl Moments {
             self.bytes += 500;
             self.sites.push(Site {
                 node,
-                known: Choice::at(&self.model, &course.choices[&node].0),
+                known: Choice::at(&self.model, &round_graph.choices[&node].0),
             });
             self.sites.len() as u32 - 1
         });
@@ -157,7 +159,7 @@ impl Moments {
         meter.check_memory(self.bytes)?;
         let verdict = self
             .strategy
-            .verdicts(round as usize, course.merged_into[node], point)[hp as usize];
+            .verdicts(round as usize, round_graph.merged_into[node], point)[hp as usize];
         self.all.push(Moment {
             site,
             round,
@@ -185,13 +187,13 @@ impl Moments {
 
     /// What each edge of a site stands for.
     pub fn picks(&self, site: u32) -> &[Pick] {
-        &self.strategy.course().choices[&self.sites[site as usize].node].1
+        &self.strategy.round_graph().choices[&self.sites[site as usize].node].1
     }
 
     pub fn is_open(&self, moment: &Moment, edge: usize) -> bool {
-        let course = self.strategy.course();
-        let node = &course.detailed.nodes[self.sites[moment.site as usize].node];
-        course.is_open(&node.edges[edge], moment.point, moment.hp)
+        let round_graph = self.strategy.round_graph();
+        let node = &round_graph.detailed.nodes[self.sites[moment.site as usize].node];
+        round_graph.is_open(&node.edges[edge], moment.point, moment.hp)
     }
 
     /// The edge that is taken.
@@ -200,14 +202,14 @@ impl Moments {
     }
 
     pub fn counter(&self, moment: &Moment, counter: usize) -> u32 {
-        let course = self.strategy.course();
+        let round_graph = self.strategy.round_graph();
         let in_state = || {
-            course.choices[&self.sites[moment.site as usize].node]
+            round_graph.choices[&self.sites[moment.site as usize].node]
                 .0
                 .counters[counter]
                 .value
         };
-        course
+        round_graph
             .axes
             .value(moment.point, counter)
             .unwrap_or_else(in_state)
@@ -236,7 +238,7 @@ impl Moments {
     pub fn cell(&self, moment: &Moment) -> Cell {
         let cell = self.detailed_cell(moment);
         Cell {
-            node: self.strategy.course().merged_into[cell.node],
+            node: self.strategy.round_graph().merged_into[cell.node],
             ..cell
         }
     }

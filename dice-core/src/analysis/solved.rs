@@ -60,7 +60,7 @@ impl Solution {
             Objective::Damage => Ok(self.value()),
             Objective::Kill => self.expected(
                 self.flow(meter)?,
-                |damage| self.course().tray.mean(damage),
+                |damage| self.round_graph().tray.mean(damage),
                 meter,
             ),
         }
@@ -85,7 +85,7 @@ impl Solution {
         let mut chances = BTreeMap::<i64, Fraction>::new();
         for (start, point, chance) in flow.waiting() {
             chances
-                .entry(self.course().fallen(model, start, point) as i64)
+                .entry(self.round_graph().fallen(model, start, point) as i64)
                 .or_default()
                 .increase(&chance);
         }
@@ -104,7 +104,7 @@ impl Solution {
     /// No less than the chance that a cap on explosions stopped some die.
     fn truncated(&self, meter: &Meter) -> Result<Fraction> {
         if self
-            .course()
+            .round_graph()
             .damages
             .iter()
             .all(|damage| damage.truncated.is_zero())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analysis::solver::{Deeds, Event, Flow, Solution, Strategy, Tracking};
+use crate::analysis::solver::{Changes, Event, Flow, Solution, Strategy, Tracking};
 use crate::attack::Summands;
 use crate::distribution::width_of;
 use crate::fraction::reducing_work;
@@ -59,7 +59,7 @@ impl Solution {
         mut flow: Flow,
         slots: usize,
         meter: &Meter,
-        mut count: impl FnMut(&Deeds, &mut Vec<usize>) -> bool,
+        mut count: impl FnMut(&Changes, &mut Vec<usize>) -> bool,
     ) -> Result<Vec<Fraction>> {
         let growth = Fraction::ratio(flow.growth().clone(), 1u8);
         let (mut sums, mut found) = (vec![Fraction::ZERO; slots], Vec::new());
@@ -69,7 +69,7 @@ impl Solution {
             }
             sums.iter_mut().for_each(|sum| *sum = &*sum * &growth);
             flow.play(self.rounds() as u64, |passage| {
-                let goes_on = count(self.course().deeds(passage.edge), &mut found);
+                let goes_on = count(self.round_graph().changes(passage.edge), &mut found);
                 if !found.is_empty() {
                     let weight = passage.weight();
                     found
@@ -91,13 +91,18 @@ impl Solution {
         measure: impl Fn(&Summands) -> Fraction,
         meter: &Meter,
     ) -> Result<Fraction> {
-        let times = self.tally(flow, self.course().damages.len(), meter, |deeds, found| {
-            found.extend(deeds.damage);
-            true
-        })?;
+        let times = self.tally(
+            flow,
+            self.round_graph().damages.len(),
+            meter,
+            |changes, found| {
+                found.extend(changes.damage);
+                true
+            },
+        )?;
         Ok(times
             .into_iter()
-            .zip(&self.course().damages)
+            .zip(&self.round_graph().damages)
             .filter(|(times, _)| !times.is_zero())
             .map(|(times, damage)| times * measure(damage))
             .sum())
@@ -109,8 +114,8 @@ impl Solution {
         attack: usize,
         meter: &Meter,
     ) -> Result<AttackOdds> {
-        let judged = |deeds: &Deeds| {
-            deeds.events.iter().find_map(|event| match *event {
+        let judged = |changes: &Changes| {
+            changes.events.iter().find_map(|event| match *event {
                 Event::Judged(own, outcome, degrees) if own == attack => Some((outcome, degrees)),
                 _ => None,
             })
@@ -119,15 +124,15 @@ impl Solution {
             self.flow(meter)?,
             Outcome::CriticalFailure as usize + 1,
             meter,
-            |deeds, found| {
-                found.extend(judged(deeds).map(|(outcome, _)| outcome as usize));
+            |changes, found| {
+                found.extend(judged(changes).map(|(outcome, _)| outcome as usize));
                 found.is_empty()
             },
         )?;
         let made: Fraction = chances.iter().cloned().sum();
         let degrees = self
-            .course()
-            .deeds
+            .round_graph()
+            .changes
             .iter()
             .filter_map(judged)
             .any(|(_, degrees)| degrees);
@@ -163,8 +168,8 @@ impl Solution {
             self.flow(meter)?,
             rules + model.counters.len(),
             meter,
-            |deeds, found| {
-                for event in &deeds.events {
+            |changes, found| {
+                for event in &changes.events {
                     match *event {
                         Event::Fired(rule) => found.push(rule),
                         Event::Spent(counter, amount) => {

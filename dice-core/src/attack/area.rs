@@ -1,7 +1,7 @@
 //! The one damage roll of an area.
 
-use super::armoury::Armoury;
 use super::blow::{Blow, SecondRoll, Shown};
+use super::calculator::DamageCalculator;
 use super::hand::{Role, Source};
 use super::portion::every_combination;
 use super::summands::Summands;
@@ -10,7 +10,7 @@ use crate::{Error, Fraction, Result};
 /// The chance of each way for the weapon's dice to fall: the amount of each type, and the blow then.
 pub(crate) type AreaRolls = Vec<(Fraction, Vec<i64>, Blow)>;
 
-impl Armoury<'_> {
+impl DamageCalculator<'_> {
     pub fn roll_area(&mut self, blow: &Blow) -> Result<AreaRolls> {
         if !matches!(blow.second_roll, SecondRoll::None | SecondRoll::Made) {
             return Err(Error::data("the dice of an area cannot be rolled twice"));

@@ -12,8 +12,8 @@ pub(crate) struct Shown {
     pub rest: i64,
     /// Dice that are being rolled again.
     pub fresh: u64,
-    /// The dice that no choice needs to see, as a number of the armoury's; see [`veil`](super::veil).
-    pub veiled: Option<usize>,
+    /// The dice that no choice needs to see, as a number of the calculator's; see [`hidden`](super::hidden).
+    pub hidden: Option<usize>,
 }
 
 impl Shown {
@@ -61,7 +61,7 @@ pub(crate) enum SecondRoll {
     Made,
 }
 
-/// The damage of one attack, before it is dealt. Numbers are places in the armoury's lists.
+/// The damage of one attack, before it is dealt. Numbers are places in the calculator's lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Blow {
     pub weapon: usize,
@@ -181,11 +181,11 @@ impl Blow {
     }
 
     /// Whether some dice are kept out of sight.
-    pub fn is_veiled(&self) -> bool {
+    pub fn has_hidden_dice(&self) -> bool {
         self.shown
             .iter()
             .flatten()
-            .any(|shown| shown.veiled.is_some())
+            .any(|shown| shown.hidden.is_some())
     }
 
     /// What has been seen of a group.

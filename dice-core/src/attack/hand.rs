@@ -54,16 +54,16 @@ impl Group<'_> {
 
 /// What the numbers in a [`Blow`] refer to.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Arsenal {
+pub(crate) struct DamageList {
     pub damages: Vec<Damage>,
     pub edits: Vec<Edit>,
     pub crit_doubles_flat: bool,
 }
 
-impl Arsenal {
+impl DamageList {
     pub(super) fn hand(&self, blow: &Blow, meter: &Meter) -> Result<Vec<Group<'_>>> {
         let mut hand = Gathering {
-            arsenal: self,
+            damage_list: self,
             blow,
             meter,
             groups: Vec::new(),
@@ -87,7 +87,7 @@ impl Arsenal {
 
 /// A hand that is being gathered.
 struct Gathering<'a, 'b> {
-    arsenal: &'a Arsenal,
+    damage_list: &'a DamageList,
     blow: &'b Blow,
     meter: &'b Meter<'b>,
     groups: Vec<Group<'a>>,
@@ -95,7 +95,7 @@ struct Gathering<'a, 'b> {
 
 impl<'a> Gathering<'a, '_> {
     fn add_part(&mut self, part: Part, source: Source) -> Result<()> {
-        let damages = &self.arsenal.damages;
+        let damages = &self.damage_list.damages;
         let mut main_dice_to_come = source == Source::Weapon;
         for term in &damages[part.damage].terms {
             let (scaled, source) = match term.timing {
@@ -156,7 +156,7 @@ impl<'a> Gathering<'a, '_> {
     fn states_no_type(&self) -> bool {
         let parts = self.blow.parts.iter().map(|part| part.damage);
         let mut all = parts.chain([self.blow.weapon]);
-        all.all(|damage| self.arsenal.damages[damage].main_type().is_empty())
+        all.all(|damage| self.damage_list.damages[damage].main_type().is_empty())
     }
 
     fn edited(&self, term: &DamageTerm, role: Role, source: Source) -> Node {
@@ -165,7 +165,7 @@ impl<'a> Gathering<'a, '_> {
             .blow
             .edits
             .iter()
-            .map(|&edit| &self.arsenal.edits[edit])
+            .map(|&edit| &self.damage_list.edits[edit])
         {
             let has_type = edit
                 .kind
@@ -186,7 +186,7 @@ impl<'a> Gathering<'a, '_> {
     fn doubles_within(&self, node: &Node, role: Role) -> bool {
         self.blow.doubles_dice
             && role.scaled
-            && !self.arsenal.crit_doubles_flat
+            && !self.damage_list.crit_doubles_flat
             && node.has_dice()
             && node.dice().is_none()
     }
@@ -195,7 +195,7 @@ impl<'a> Gathering<'a, '_> {
     fn doubles_whole(&self, node: &Node, role: Role) -> bool {
         self.blow.doubles_dice
             && role.scaled
-            && (node.dice().is_some() || self.arsenal.crit_doubles_flat)
+            && (node.dice().is_some() || self.damage_list.crit_doubles_flat)
     }
 
     fn table(&self, node: &Node) -> Result<Table> {

@@ -1,14 +1,14 @@
 //! Two blows that meet the target's defences as one, as in Pathfinder's Double Slice.
 
-use super::armoury::Armoury;
 use super::blow::Blow;
+use super::calculator::DamageCalculator;
 use super::hand::{Group, Role, Source};
 use super::portion::{Portion, portions};
 use super::summands::Summands;
 use crate::notation::terms::PRECISION;
 use crate::{Error, Result};
 
-impl<'a> Armoury<'a> {
+impl<'a> DamageCalculator<'a> {
     /// A blow's `groups`, and one more for each type that the blow before it comes to.
     pub(super) fn with_earlier(
         &mut self,
@@ -18,7 +18,7 @@ impl<'a> Armoury<'a> {
         let Some(earlier) = blow.earlier.as_deref() else {
             return Ok(groups);
         };
-        let mut held = self.with_earlier(earlier, self.arsenal.hand(earlier, self.meter)?)?;
+        let mut held = self.with_earlier(earlier, self.damage_list.hand(earlier, self.meter)?)?;
         // Precision counts once, on the better hit.
         let is_precision = |group: &Group| group.role.category == Some(PRECISION);
         let has_precision = |groups: &[Group]| groups.iter().any(is_precision);

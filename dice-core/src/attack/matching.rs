@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::armoury::Armoury;
 use super::blow::{Blow, SecondRoll, Shown};
+use super::calculator::DamageCalculator;
 use super::hand::Source;
 use crate::distribution::Table;
 use crate::limits::{Meter, product};
@@ -34,7 +34,7 @@ fn all_different(die: &Table, count: u64, meter: &Meter) -> Result<BTreeMap<i64,
     Ok(chosen.pop().unwrap_or_default())
 }
 
-impl Armoury<'_> {
+impl DamageCalculator<'_> {
     pub fn matches(&mut self, blow: &Blow) -> Result<Matches> {
         let hand = self.hand(blow)?;
         let found = hand
@@ -68,7 +68,7 @@ impl Armoury<'_> {
                 let sum = self.tray.summands(&table, self.meter)?;
                 let mut shown = vec![None; hand.groups.len()];
                 shown[place] = Some(Shown {
-                    veiled: Some(self.veiled.insert_full(sum).0),
+                    hidden: Some(self.hidden.insert_full(sum).0),
                     ..Shown::default()
                 });
                 ways.push((chance, does_match, blow.with_shown(shown)));

@@ -1,12 +1,13 @@
 //! One check and its damage against one target.
 
 mod area;
-mod armoury;
 mod blow;
+mod calculator;
 mod check;
 mod damage;
 mod defences;
 mod hand;
+mod hidden;
 mod joined;
 mod matching;
 mod portion;
@@ -14,17 +15,16 @@ mod rerolls;
 mod sight;
 mod summands;
 mod target;
-mod veil;
 
 pub(crate) use area::AreaRolls;
-pub(crate) use armoury::Armoury;
 pub(crate) use blow::{Blow, Rerolls, insert_sorted};
+pub(crate) use calculator::DamageCalculator;
 pub(crate) use check::{Check, Judge, Seen};
 pub use check::{CheckKind, Mode, Outcome, SecondDie};
 pub(crate) use damage::{Damage, Edit};
 pub(crate) use defences::{Defence, Defences};
-pub(crate) use hand::Arsenal;
+pub(crate) use hand::DamageList;
 pub(crate) use matching::Matches;
-pub(crate) use sight::{Looks, Sight, Veil};
+pub(crate) use sight::{Hidden, Looks, Sight};
 pub(crate) use summands::{Summands, Tray};
 pub use target::{Ability, CreatureType, Target};

@@ -1,7 +1,7 @@
 //! The ways to pick damage dice up and roll them again.
 
-use super::armoury::{Armoury, Counts, Gains, Hand};
 use super::blow::{Blow, Rerolls, Shown};
+use super::calculator::{Counts, DamageCalculator, Gains, Hand};
 use super::hand::Source;
 use crate::{Fraction, Result};
 
@@ -41,7 +41,7 @@ fn reroll(blow: &Blow, hand: &Hand, counts: &[usize]) -> Reroll {
     reroll
 }
 
-impl<'a> Armoury<'a> {
+impl<'a> DamageCalculator<'a> {
     /// Each choice of how many of each group's lowest dice to reroll, the fewest first.
     pub fn rerolls(&mut self, blow: &Blow, allowed: Rerolls) -> Result<Vec<Reroll>> {
         let hand = self.hand(blow)?;

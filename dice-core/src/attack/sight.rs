@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::armoury::{Armoury, Hand};
 use super::blow::{Blow, SecondRoll, Shown, insert_sorted};
+use super::calculator::{DamageCalculator, Hand};
 use super::hand::{Group, Source};
 use crate::distribution::Table;
 use crate::limits::{Limit, Meter, product};
@@ -21,12 +21,12 @@ pub(crate) struct Sight {
     pub all_dice: bool,
     /// Of each group, so many of the lowest dice one by one, and the sum of the rest.
     pub lowest: usize,
-    pub veil: Veil,
+    pub hidden: Hidden,
 }
 
-/// Which dice may stay out of sight, since only their mean matters; see [`veil`](super::veil).
+/// Which dice may stay out of sight, since only their mean matters; see [`hidden`](super::hidden).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Veil {
+pub(crate) enum Hidden {
     #[default]
     None,
     /// The weapon's dice may yet be compared with a second roll.
@@ -45,11 +45,11 @@ impl Sight {
         if group.loose { self.lowest } else { 0 }
     }
 
-    fn may_veil(self, group: &Group, blow: &Blow) -> bool {
-        match self.veil {
-            Veil::None => false,
-            Veil::AllButWeapon => group.source == Source::Other,
-            Veil::All => !group.awaits(blow.second_roll),
+    fn may_hide(self, group: &Group, blow: &Blow) -> bool {
+        match self.hidden {
+            Hidden::None => false,
+            Hidden::AllButWeapon => group.source == Source::Other,
+            Hidden::All => !group.awaits(blow.second_roll),
         }
     }
 
@@ -58,7 +58,7 @@ impl Sight {
     }
 }
 
-impl<'a> Armoury<'a> {
+impl<'a> DamageCalculator<'a> {
     /// Whether some dice within `sight` are yet to be seen.
     pub fn has_unseen_dice(&mut self, blow: &Blow, sight: Sight) -> Result<bool> {
         let is_unseen = |(index, group): (usize, &Group)| match blow.shown(index) {
@@ -111,9 +111,9 @@ impl<'a> Armoury<'a> {
                 continue;
             }
             let lowest = sight.lowest_of(group);
-            let may_veil = seen.is_none() && is_crowded && sight.may_veil(group, blow);
-            let own = match self.rounding(blow, hand, place).filter(|_| may_veil) {
-                Some(rounding) => self.roll_veiled(group, lowest, rounding)?,
+            let may_hide = seen.is_none() && is_crowded && sight.may_hide(group, blow);
+            let own = match self.rounding(blow, hand, place).filter(|_| may_hide) {
+                Some(rounding) => self.roll_hidden(group, lowest, rounding)?,
                 None => {
                     let mut start = seen.cloned().unwrap_or(Shown {
                         fresh: group.count,
@@ -208,7 +208,7 @@ fn roll_fresh(
         meter.limits().check(Limit::States, sum.len() as u64)?;
         let shown = |rest| Shown {
             rest,
-            veiled: start.veiled,
+            hidden: start.hidden,
             ..Shown::default()
         };
         return Ok(sum

@@ -3,8 +3,8 @@
 //! Options are compared in floats, by the chance to win or the chance not to, whichever is less
 //! and so has more digits. The odds of what is picked are then found exactly.
 
-use super::cast::WIN;
 use super::chain::{Branch, Chain, Kind, Role};
+use super::roster::WIN;
 use crate::Result;
 use crate::components::Components;
 use crate::fraction::rough_ratio;
@@ -23,14 +23,14 @@ fn beats([win, lose]: Worth, [other_win, other_lose]: Worth, noise: f64) -> bool
     }
 }
 
-struct Scales<'a> {
+struct Valuation<'a> {
     chain: &'a Chain,
     /// By kind, the chance of each successor, and the worth if it ends the fight.
     kinds: Vec<(Vec<f64>, Worth)>,
     worths: Vec<Worth>,
 }
 
-impl Scales<'_> {
+impl Valuation<'_> {
     fn worth(&self, branch: Branch) -> Worth {
         let (chances, at_end) = &self.kinds[branch.kind as usize];
         let add = |[win, lose]: Worth, (chance, &next): (&f64, &u32)| {
@@ -89,7 +89,7 @@ pub(super) fn settle_choices(chain: &mut Chain, meter: &Meter) -> Result<()> {
         )
     };
     // A fight that goes round for ever is not won.
-    let mut scales = Scales {
+    let mut valuation = Valuation {
         chain,
         kinds: chain.kinds.iter().map(rough).collect(),
         worths: vec![[0.0, 1.0]; chain.stops.len()],
@@ -104,16 +104,16 @@ pub(super) fn settle_choices(chain: &mut Chain, meter: &Meter) -> Result<()> {
             let mut has_moved = false;
             for stop in stops() {
                 meter.spend(20 + 3 * chain.all_successors(stop).len() as u64)?;
-                let (worth, _) = scales.weigh(stop, 0.0);
-                has_moved |= beats(worth, scales.worths[stop], NOISE / 1000.0);
-                scales.worths[stop] = worth;
+                let (worth, _) = valuation.weigh(stop, 0.0);
+                has_moved |= beats(worth, valuation.worths[stop], NOISE / 1000.0);
+                valuation.worths[stop] = worth;
             }
             if !has_moved || members.len() == 1 {
                 break;
             }
         }
         let choices = stops().filter(|&stop| chain.stops[stop].role == Role::Choice);
-        picks.extend(choices.map(|stop| (stop, scales.weigh(stop, NOISE).1)));
+        picks.extend(choices.map(|stop| (stop, valuation.weigh(stop, NOISE).1)));
     }
     for (stop, place) in picks {
         chain.settle(stop, place);

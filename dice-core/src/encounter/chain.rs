@@ -1,18 +1,18 @@
-//! [`Chain`]: every scene that a fight can reach, and the ways between them.
+//! [`Chain`]: every position that a fight can reach, and the ways between them.
 
 use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::cast::Cast;
 use super::play::{Entry, Fork, Play};
-use super::scene::{Context, Scene};
+use super::position::{Context, Position};
+use super::roster::Roster;
 use crate::data::Numbered;
 use crate::limits::{Limit, Meter};
 use crate::{Error, ErrorKind, Fraction, Result};
 
-/// A scene takes about this share of the time of a state of a turn.
-const SCENES_PER_STATE: u64 = 4;
+/// A position takes about this share of the time of a state of a turn.
+const POSITIONS_PER_STATE: u64 = 4;
 
 /// How a branch's chance comes about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,13 +72,13 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    pub fn new(cast: &Cast, meter: &Meter) -> Result<Self> {
-        let mut builder = Builder::new(cast, meter)?;
-        for (chance, order) in cast.orders(meter)? {
-            let root = builder.stop(&mut Scene::first(cast, order));
+    pub fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
+        let mut builder = Builder::new(roster, meter)?;
+        for (chance, order) in roster.orders(meter)? {
+            let root = builder.stop(&mut Position::first(roster, order));
             builder.chain.roots.push((chance, root as usize));
         }
-        while builder.chain.stops.len() < builder.scenes.len() {
+        while builder.chain.stops.len() < builder.positions.len() {
             builder.expand()?;
         }
         Ok(builder.chain)
@@ -122,7 +122,7 @@ struct Builder<'a> {
     chain: Chain,
     contexts: Numbered<Context>,
     /// By stop, its context and its packed hit points.
-    scenes: Numbered<(u32, u64)>,
+    positions: Numbered<(u32, u64)>,
     /// By creature, where its hit points lie among the packed ones; and where the last one's end.
     offsets: Vec<u32>,
     kinds: Numbered<(Way, Ending, Vec<Entry>)>,
@@ -130,12 +130,12 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(cast: &'a Cast, meter: &'a Meter<'a>) -> Result<Self> {
+    fn new(roster: &'a Roster, meter: &'a Meter<'a>) -> Result<Self> {
         let mut offsets = vec![0];
-        for creature in &cast.creatures {
+        for creature in &roster.creatures {
             offsets.push(offsets[offsets.len() - 1] + creature.hp.ilog2() + 1);
         }
-        if offsets[cast.creatures.len()] >= u64::BITS {
+        if offsets[roster.creatures.len()] >= u64::BITS {
             return Err(Error::new(
                 ErrorKind::Limit,
                 "too large: there are too many creatures to solve this exactly",
@@ -148,57 +148,58 @@ impl<'a> Builder<'a> {
                 .collect()
         };
         Ok(Self {
-            play: Play::new(cast, cast.party_size() == 1, meter),
+            play: Play::new(roster, roster.party_size() == 1, meter),
             meter,
             chain: Chain::default(),
             contexts: Numbered::default(),
-            scenes: Numbered::default(),
+            positions: Numbered::default(),
             offsets,
             kinds: Numbered::default(),
-            amounts: cast.tables.iter().map(amounts).collect(),
+            amounts: roster.tables.iter().map(amounts).collect(),
         })
     }
 
-    fn key(&mut self, scene: &mut Scene) -> (u32, u64) {
-        scene.store(self.play.cast);
-        let hp = scene
+    fn key(&mut self, position: &mut Position) -> (u32, u64) {
+        position.store(self.play.roster);
+        let hp = position
             .hp
             .iter()
             .zip(&self.offsets)
             .map(|(&hp, offset)| u64::from(hp) << offset);
-        let known = self.contexts.get_index_of(&scene.context);
-        let context = known.unwrap_or_else(|| self.contexts.insert_full(scene.context.clone()).0);
+        let known = self.contexts.get_index_of(&position.context);
+        let context =
+            known.unwrap_or_else(|| self.contexts.insert_full(position.context.clone()).0);
         (context as u32, hp.sum())
     }
 
-    fn stop(&mut self, scene: &mut Scene) -> u32 {
-        let key = self.key(scene);
-        self.scenes.insert_full(key).0 as u32
+    fn stop(&mut self, position: &mut Position) -> u32 {
+        let key = self.key(position);
+        self.positions.insert_full(key).0 as u32
     }
 
-    fn scene(&self, stop: usize) -> Scene {
-        let (context, packed) = self.scenes[stop];
+    fn position(&self, stop: usize) -> Position {
+        let (context, packed) = self.positions[stop];
         let hp =
             |span: &[u32]| (packed >> span[0]) as u32 & (u32::MAX >> (32 - (span[1] - span[0])));
-        let mut scene = Scene {
+        let mut position = Position {
             context: self.contexts[context as usize].clone(),
             hp: self.offsets.windows(2).map(hp).collect(),
             point: 0,
         };
-        scene.load(self.play.cast);
-        scene
+        position.load(self.play.roster);
+        position
     }
 
     /// Finds the branches of the next stop.
     fn expand(&mut self) -> Result<()> {
-        let (mut scene, cast) = (self.scene(self.chain.stops.len()), self.play.cast);
+        let (mut position, roster) = (self.position(self.chain.stops.len()), self.play.roster);
         let (first, edges, dropped) = (
             self.chain.branches.len() as u32,
             self.chain.successors.len(),
-            scene.context.dropped,
+            position.context.dropped,
         );
         self.play.log.clear();
-        let fork = self.play.advance(&mut scene)?;
+        let fork = self.play.advance(&mut position)?;
         let role = match fork {
             Fork::Choice(_) => Role::Choice,
             Fork::Round => Role::Round,
@@ -206,26 +207,28 @@ impl<'a> Builder<'a> {
         };
         match fork {
             Fork::Over => self.begin_branch(CERTAIN, Ending::Over),
-            Fork::Round | Fork::Amount(_) => self.branch(&scene, CERTAIN, |_, _| {}),
+            Fork::Round | Fork::Amount(_) => self.branch(&position, CERTAIN, |_, _| {}),
             Fork::Chance { creature, node } => {
-                for edge in 0..cast.creatures[creature].course.merged.nodes[node]
+                for edge in 0..roster.creatures[creature].round_graph.merged.nodes[node]
                     .edges
                     .len()
                 {
                     self.branch(
-                        &scene,
+                        &position,
                         Way::Edge {
                             creature,
                             node,
                             edge,
                         },
-                        |play, scene| play.cross(scene, edge),
+                        |play, position| play.cross(position, edge),
                     );
                 }
             }
             Fork::Choice(edges) => {
                 for edge in edges {
-                    self.branch(&scene, CERTAIN, |play, scene| play.cross(scene, edge));
+                    self.branch(&position, CERTAIN, |play, position| {
+                        play.cross(position, edge)
+                    });
                 }
             }
             Fork::Concentration(faces) => {
@@ -233,15 +236,15 @@ impl<'a> Builder<'a> {
                     .into_iter()
                     .filter(|(_, faces)| *faces > 0)
                 {
-                    self.branch(&scene, Way::Share(faces, 20), |play, scene| {
-                        play.settle(scene, holds)
+                    self.branch(&position, Way::Share(faces, 20), |play, position| {
+                        play.settle(position, holds)
                     });
                 }
             }
             Fork::Draw(count) => {
                 for place in 0..count {
-                    self.branch(&scene, Way::Share(1, count as u32), |play, scene| {
-                        play.draw(scene, place)
+                    self.branch(&position, Way::Share(1, count as u32), |play, position| {
+                        play.draw(position, place)
                     });
                 }
             }
@@ -251,49 +254,49 @@ impl<'a> Builder<'a> {
             branches: first..self.chain.branches.len() as u32,
             dropped,
         });
-        let (scenes, successors) = (self.scenes.len() as u64, self.chain.successors.len());
+        let (positions, successors) = (self.positions.len() as u64, self.chain.successors.len());
         self.meter
             .limits()
-            .check(Limit::States, scenes / SCENES_PER_STATE)?;
+            .check(Limit::States, positions / POSITIONS_PER_STATE)?;
         self.meter.check_memory(
-            120 * scenes
+            120 * positions
                 + 4 * successors as u64
-                + (300 + 8 * cast.slots.len() as u64) * self.contexts.len() as u64,
+                + (300 + 8 * roster.slots.len() as u64) * self.contexts.len() as u64,
         )?;
         self.meter.spend(1500 + 40 * (successors - edges) as u64)
     }
 
     /// Adds the branch that `follow` goes down, and with it an amount that is then pending.
-    fn branch(&mut self, scene: &Scene, way: Way, follow: impl Fn(&mut Play, &mut Scene)) {
-        let (mut scene, logged) = (scene.clone(), self.play.log.len());
-        follow(&mut self.play, &mut scene);
-        if let Some(Fork::Amount(table)) = self.play.pending(&scene) {
+    fn branch(&mut self, position: &Position, way: Way, follow: impl Fn(&mut Play, &mut Position)) {
+        let (mut position, logged) = (position.clone(), self.play.log.len());
+        follow(&mut self.play, &mut position);
+        if let Some(Fork::Amount(table)) = self.play.pending(&position) {
             self.begin_branch(
                 way,
-                Ending::Amount(table, self.play.figures_of_amount(&scene)),
+                Ending::Amount(table, self.play.figures_of_amount(&position)),
             );
-            self.add_amounts(&scene, table);
+            self.add_amounts(&position, table);
         } else {
             self.begin_branch(way, Ending::Plain);
-            let next = self.stop(&mut scene);
+            let next = self.stop(&mut position);
             self.chain.successors.push(next);
         }
         self.play.log.truncate(logged);
     }
 
-    fn add_amounts(&mut self, scene: &Scene, table: usize) {
+    fn add_amounts(&mut self, position: &Position, table: usize) {
         let after = |this: &mut Self, amount| {
-            let mut scene = scene.clone();
-            this.play.settle(&mut scene, amount);
-            this.key(&mut scene)
+            let mut position = position.clone();
+            this.play.settle(&mut position, amount);
+            this.key(&mut position)
         };
         // Most amounts differ only in the hit points that they leave, and all that kill are alike.
-        let victim = self.play.plain_victim(scene);
+        let victim = self.play.plain_victim(position);
         let (mut unhurt, mut killed) = (None, None);
         for place in 0..self.amounts[table].len() {
             let amount = self.amounts[table][place];
             let key = match victim {
-                Some(victim) if amount >= scene.hp[victim] => {
+                Some(victim) if amount >= position.hp[victim] => {
                     *killed.get_or_insert_with(|| after(self, amount))
                 }
                 Some(victim) => {
@@ -304,7 +307,7 @@ impl<'a> Builder<'a> {
             };
             self.chain
                 .successors
-                .push(self.scenes.insert_full(key).0 as u32);
+                .push(self.positions.insert_full(key).0 as u32);
         }
     }
 
@@ -320,14 +323,14 @@ impl<'a> Builder<'a> {
     }
 
     fn kind(&self, way: Way, ending: Ending) -> Kind {
-        let cast = self.play.cast;
+        let roster = self.play.roster;
         let chance = match way {
             Way::Share(ways, of) => Fraction::ratio(ways, of),
             Way::Edge {
                 creature,
                 node,
                 edge,
-            } => cast.creatures[creature].course.merged.nodes[node].edges[edge]
+            } => roster.creatures[creature].round_graph.merged.nodes[node].edges[edge]
                 .chance
                 .clone(),
         };
@@ -341,7 +344,7 @@ impl<'a> Builder<'a> {
             Ending::Plain => (vec![UBig::ONE], UBig::ONE),
             Ending::Over => (Vec::new(), UBig::ONE),
             Ending::Amount(table, figures) => {
-                let table = &cast.tables[table];
+                let table = &roster.tables[table];
                 adds.extend(
                     figures
                         .into_iter()

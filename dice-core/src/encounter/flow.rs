@@ -10,8 +10,8 @@ use dashu_int::UBig;
 use dashu_int::ops::{DivRem, Gcd};
 use rustc_hash::FxHashMap;
 
-use super::cast::{ANYONE_DROPS, Cast, Own, STALEMATE};
 use super::chain::{Chain, Kind, Role};
+use super::roster::{ANYONE_DROPS, Own, Roster, STALEMATE};
 use crate::analysis::solver::linear::{self, Equation};
 use crate::components::Components;
 use crate::distribution::width_of;
@@ -19,7 +19,7 @@ use crate::fraction::{lcm, reducing_work};
 use crate::limits::Meter;
 use crate::{Error, ErrorKind, Fraction, Result};
 
-/// Loops through more scenes than this, as regeneration makes them, take too long to solve.
+/// Loops through more positions than this, as regeneration makes them, take too long to solve.
 const LARGEST_LOOP: usize = 300;
 
 #[derive(Clone, Default)]
@@ -266,7 +266,7 @@ impl<'a> Flow<'a> {
 }
 
 /// The mean of each figure.
-pub(super) fn figures(chain: &Chain, cast: &Cast, meter: &Meter) -> Result<Vec<Fraction>> {
+pub(super) fn figures(chain: &Chain, roster: &Roster, meter: &Meter) -> Result<Vec<Fraction>> {
     let roots = chain.roots.iter().map(|(_, root)| *root);
     let components = Components::new(chain.stops.len(), roots, |stop| chain.all_successors(stop));
     let (mut flow, mut stalled) = (Flow::new(chain, meter), BTreeMap::<u64, Mass>::new());
@@ -287,7 +287,7 @@ pub(super) fn figures(chain: &Chain, cast: &Cast, meter: &Meter) -> Result<Vec<F
         }
     }
     let mut figures = Vec::new();
-    for figure in 0..cast.figures {
+    for figure in 0..roster.figures {
         let of_kind = |(kind, own): (usize, &'_ Kind)| {
             own.adds
                 .iter()
@@ -299,15 +299,15 @@ pub(super) fn figures(chain: &Chain, cast: &Cast, meter: &Meter) -> Result<Vec<F
     }
     for (dropped, mut mass) in stalled {
         let chance = flow.fraction(&mut mass)?;
-        let out: Vec<_> = (0..cast.creatures.len())
+        let out: Vec<_> = (0..roster.creatures.len())
             .filter(|creature| dropped >> creature & 1 == 1)
             .collect();
         let in_party = out
             .first()
-            .is_some_and(|&creature| creature < cast.party_size());
+            .is_some_and(|&creature| creature < roster.party_size());
         let own = out
             .into_iter()
-            .map(|creature| cast.figure(creature, Own::Drops));
+            .map(|creature| roster.figure(creature, Own::Drops));
         for figure in own
             .chain([STALEMATE])
             .chain(in_party.then_some(ANYONE_DROPS))

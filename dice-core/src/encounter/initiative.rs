@@ -1,12 +1,12 @@
 //! The order of the turns.
 
-use super::cast::Cast;
+use super::roster::Roster;
 use super::spec::Initiative;
 use crate::limits::{Limit, Meter};
 use crate::roll::Generator;
 use crate::{Fraction, Result};
 
-impl Cast {
+impl Roster {
     /// The creatures that roll, each for itself and those like it.
     fn leaders(&self) -> Vec<usize> {
         (0..self.creatures.len())

@@ -406,8 +406,8 @@ impl Member {
                     *dice = self.model.bonuses.len() - 1;
                 }
                 Effect::Blow(BlowEffect::AddDamage(damage)) => {
-                    let damages = &mut self.model.arsenal.damages;
-                    damages.push(theirs.arsenal.damages[*damage].clone());
+                    let damages = &mut self.model.damage_list.damages;
+                    damages.push(theirs.damage_list.damages[*damage].clone());
                     *damage = damages.len() - 1;
                 }
                 _ => {}

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::cast::{ANYONE_DROPS, Cast, Own, ROUNDS, STALEMATE, WIN};
 use super::chain::Chain;
+use super::roster::{ANYONE_DROPS, Own, ROUNDS, Roster, STALEMATE, WIN};
 use super::{best, flow, simulate};
 use crate::limits::Meter;
 use crate::{Fraction, Limit, Limits, Result};
@@ -49,19 +49,19 @@ pub struct Fate<T> {
 }
 
 impl<T> Figures<T> {
-    fn new(cast: &Cast, can_stall: bool, value: impl Fn(usize) -> T) -> Self {
-        let fate = |(own, creature): (usize, &super::cast::Creature)| {
-            let resources = cast
+    fn new(roster: &Roster, can_stall: bool, value: impl Fn(usize) -> T) -> Self {
+        let fate = |(own, creature): (usize, &super::roster::Creature)| {
+            let resources = roster
                 .slots
                 .iter()
-                .zip(&cast.resources)
+                .zip(&roster.resources)
                 .filter(|(slot, _)| slot.owner == own);
             Fate {
                 name: creature.member.name.clone(),
                 is_enemy: creature.member.is_enemy,
-                drops: value(cast.figure(own, Own::Drops)),
-                dealt: value(cast.figure(own, Own::Dealt)),
-                taken: value(cast.figure(own, Own::Taken)),
+                drops: value(roster.figure(own, Own::Drops)),
+                dealt: value(roster.figure(own, Own::Dealt)),
+                taken: value(roster.figure(own, Own::Taken)),
                 spent: resources
                     .filter_map(|(slot, &figure)| Some((slot.name.clone(), value(figure?))))
                     .collect(),
@@ -72,7 +72,7 @@ impl<T> Figures<T> {
             anyone_drops: value(ANYONE_DROPS),
             stalemate: value(STALEMATE),
             mean_rounds: (!can_stall).then(|| value(ROUNDS)),
-            creatures: cast.creatures.iter().enumerate().map(fate).collect(),
+            creatures: roster.creatures.iter().enumerate().map(fate).collect(),
         }
     }
 }
@@ -99,29 +99,34 @@ enum Method {
 }
 
 impl EncounterOdds {
-    pub(super) fn exact(cast: Cast, meter: &Meter) -> Result<Self> {
-        let mut chain = Chain::new(&cast, meter)?;
+    pub(super) fn exact(roster: Roster, meter: &Meter) -> Result<Self> {
+        let mut chain = Chain::new(&roster, meter)?;
         best::settle_choices(&mut chain, meter)?;
-        let means = flow::figures(&chain, &cast, meter)?;
+        let means = flow::figures(&chain, &roster, meter)?;
         Ok(Self(Arc::new(Found {
-            figures: Figures::new(&cast, !means[STALEMATE].is_zero(), |figure| {
+            figures: Figures::new(&roster, !means[STALEMATE].is_zero(), |figure| {
                 means[figure].clone()
             }),
             method: Method::Exact(chain),
-            has_hero: cast.party_size() == 1,
-            notes: cast.notes,
+            has_hero: roster.party_size() == 1,
+            notes: roster.notes,
             limits: meter.limits().clone(),
         })))
     }
 
-    pub(super) fn simulated(cast: &Cast, trials: u32, seed: &str, meter: &Meter) -> Result<Self> {
-        let simulate::Counts { sums, endings } = simulate::simulate(cast, trials, seed, meter)?;
+    pub(super) fn simulated(
+        roster: &Roster,
+        trials: u32,
+        seed: &str,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let simulate::Counts { sums, endings } = simulate::simulate(roster, trials, seed, meter)?;
         let can_stall = sums[STALEMATE].0 > 0;
-        let errors = Figures::new(cast, can_stall, |figure| {
+        let errors = Figures::new(roster, can_stall, |figure| {
             standard_error(sums[figure], trials)
         });
         Ok(Self(Arc::new(Found {
-            figures: Figures::new(cast, can_stall, |figure| {
+            figures: Figures::new(roster, can_stall, |figure| {
                 Fraction::ratio(sums[figure].0, trials)
             }),
             method: Method::Simulated {
@@ -130,7 +135,7 @@ impl EncounterOdds {
                 endings,
             },
             has_hero: false,
-            notes: cast.notes.clone(),
+            notes: roster.notes.clone(),
             limits: meter.limits().clone(),
         })))
     }

@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cast::{Cast, Creature};
+use super::roster::{Creature, Roster};
 use crate::Result;
-use crate::analysis::solver::{Course, Edge, NodeKind};
+use crate::analysis::solver::{Edge, NodeKind, RoundGraph};
 use crate::limits::Meter;
 use crate::rules::Aid;
 use crate::rules::{Event, WidePoint};
@@ -23,7 +23,7 @@ const NOISE: f64 = 1e-10;
 const BYTES_A_PLAN: u64 = 80;
 
 pub(super) struct Planner<'a> {
-    cast: &'a Cast,
+    roster: &'a Roster,
     meter: &'a Meter<'a>,
     /// By creature, node and edge, the chance and the mean damage.
     edges: Vec<Vec<Vec<(f64, f64)>>>,
@@ -34,8 +34,8 @@ pub(super) struct Planner<'a> {
 /// The aid that an edge of a choice is chosen for, as opposed to what follows whatever is chosen.
 pub(super) fn chosen_aid(creature: &Creature, edge: &Edge) -> Option<Aid> {
     let mut used = creature
-        .course
-        .deeds(edge)
+        .round_graph
+        .changes(edge)
         .events
         .iter()
         .filter_map(Event::used_rule);
@@ -46,33 +46,33 @@ pub(super) fn chosen_aid(creature: &Creature, edge: &Edge) -> Option<Aid> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(cast: &'a Cast, meter: &'a Meter<'a>) -> Self {
-        let of_course = |course: &Course| {
-            let means: Vec<_> = course
+    pub fn new(roster: &'a Roster, meter: &'a Meter<'a>) -> Self {
+        let of_course = |round_graph: &RoundGraph| {
+            let means: Vec<_> = round_graph
                 .damages
                 .iter()
-                .map(|damage| course.tray.mean(damage).to_f64())
+                .map(|damage| round_graph.tray.mean(damage).to_f64())
                 .collect();
             let rough = |edge: &Edge| {
                 (
                     edge.chance.to_f64(),
-                    course.damage(edge).map_or(0.0, |damage| means[damage]),
+                    round_graph.damage(edge).map_or(0.0, |damage| means[damage]),
                 )
             };
-            course
+            round_graph
                 .merged
                 .nodes
                 .iter()
                 .map(|node| node.edges.iter().map(rough).collect())
                 .collect()
         };
-        let edges = cast
+        let edges = roster
             .creatures
             .iter()
-            .map(|creature| of_course(&creature.course))
+            .map(|creature| of_course(&creature.round_graph))
             .collect();
         Self {
-            cast,
+            roster,
             meter,
             edges,
             known: FxHashMap::default(),
@@ -91,20 +91,20 @@ impl<'a> Planner<'a> {
         index: usize,
         point: WidePoint,
     ) -> Result<(f64, u32)> {
-        let course = &self.cast.creatures[creature].course;
+        let round_graph = &self.roster.creatures[creature].round_graph;
         let (node, key) = (
-            &course.merged.nodes[index],
+            &round_graph.merged.nodes[index],
             (creature as u8, rounds, index as u32, point),
         );
         if let NodeKind::End(start) = node.kind {
-            let ends_round = !course.start_states[start].is_waiting();
+            let ends_round = !round_graph.start_states[start].is_waiting();
             if ends_round && rounds == 1 {
                 return Ok((0.0, 0));
             }
             let (later, _) = self.plan(
                 creature,
                 rounds - u8::from(ends_round),
-                course.merged.start_node(start),
+                round_graph.merged.start_node(start),
                 point,
             )?;
             return Ok((later * IMPATIENCE, 0));
@@ -119,10 +119,10 @@ impl<'a> Planner<'a> {
         for (number, edge) in node.edges.iter().enumerate() {
             // Healing has its own rule, and no plan counts on it.
             let heals = node.kind == NodeKind::Choice
-                && chosen_aid(&self.cast.creatures[creature], edge).is_some();
-            let Some(next) = course
+                && chosen_aid(&self.roster.creatures[creature], edge).is_some();
+            let Some(next) = round_graph
                 .axes
-                .shifted_wide(point, &course.deeds(edge).ops)
+                .shifted_wide(point, &round_graph.changes(edge).ops)
                 .filter(|_| !heals)
             else {
                 continue;

@@ -2,9 +2,9 @@
 
 use dashu_int::UBig;
 
-use super::cast::{Cast, ROUNDS, STALEMATE};
 use super::play::{Fork, Play};
-use super::scene::Scene;
+use super::position::Position;
+use super::roster::{ROUNDS, Roster, STALEMATE};
 use crate::limits::{Meter, product};
 use crate::roll::Generator;
 use crate::{Fraction, Result, parallel};
@@ -18,12 +18,12 @@ const LAST_ROUND: u64 = 1000;
 const WORK_OF_A_FORK: u64 = 150;
 
 /// Ways with their chances, to be picked by one word.
-struct Wheel {
+struct WeightedDraw {
     /// For each way but the last, the least word that picks a later one.
     bounds: Vec<u64>,
 }
 
-impl Wheel {
+impl WeightedDraw {
     fn new(chances: impl Iterator<Item = Fraction>) -> Self {
         let (mut so_far, mut bounds) = (Fraction::ZERO, Vec::new());
         for chance in chances {
@@ -35,7 +35,7 @@ impl Wheel {
         Self { bounds }
     }
 
-    fn spin(&self, generator: &mut Generator) -> usize {
+    fn draw(&self, generator: &mut Generator) -> usize {
         let word = generator.word();
         self.bounds.partition_point(|&bound| bound <= word)
     }
@@ -79,28 +79,30 @@ impl Counts {
 
 struct Dice {
     /// By creature and node.
-    nodes: Vec<Vec<Wheel>>,
+    nodes: Vec<Vec<WeightedDraw>>,
     /// By table, with its amounts.
-    tables: Vec<(Wheel, Vec<u32>)>,
+    tables: Vec<(WeightedDraw, Vec<u32>)>,
 }
 
 impl Dice {
-    fn new(cast: &Cast, meter: &Meter) -> Result<Self> {
+    fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
         let (mut nodes, mut tables) = (Vec::new(), Vec::new());
-        for creature in &cast.creatures {
-            let all = creature.course.merged.nodes.iter();
+        for creature in &roster.creatures {
+            let all = creature.round_graph.merged.nodes.iter();
             nodes.push(
-                all.map(|node| Wheel::new(node.edges.iter().map(|edge| edge.chance.clone())))
-                    .collect(),
+                all.map(|node| {
+                    WeightedDraw::new(node.edges.iter().map(|edge| edge.chance.clone()))
+                })
+                .collect(),
             );
         }
-        for table in &cast.tables {
+        for table in &roster.tables {
             meter.spend(product([table.size().limbs(), 3000]))?;
             let amounts = table
                 .support()
                 .map(|amount| amount.clamp(0, u32::MAX.into()) as u32);
             tables.push((
-                Wheel::new(table.chances().map(|(_, chance)| chance)),
+                WeightedDraw::new(table.chances().map(|(_, chance)| chance)),
                 amounts.collect(),
             ));
         }
@@ -114,14 +116,14 @@ impl Dice {
         generator: &mut Generator,
         figures: &mut [u64],
     ) -> Result<u64> {
-        let mut scene = Scene::first(play.cast, play.cast.roll_order(generator));
+        let mut position = Position::first(play.roster, play.roster.roll_order(generator));
         let mut forks = 0;
         loop {
             forks += 1;
-            let fork = play.advance(&mut scene)?;
+            let fork = play.advance(&mut position)?;
             let is_stalled = figures[ROUNDS] > LAST_ROUND && !matches!(fork, Fork::Over);
             if is_stalled {
-                play.note_drops(&scene);
+                play.note_drops(&position);
                 figures[STALEMATE] = 1;
             }
             for (figure, amount) in play.log.drain(..) {
@@ -132,42 +134,45 @@ impl Dice {
                 Fork::Over => return Ok(forks),
                 Fork::Round => {}
                 Fork::Chance { creature, node } => {
-                    play.cross(&mut scene, self.nodes[creature][node].spin(generator))
+                    play.cross(&mut position, self.nodes[creature][node].draw(generator))
                 }
-                Fork::Choice(edges) => play.cross(&mut scene, edges[0]),
+                Fork::Choice(edges) => play.cross(&mut position, edges[0]),
                 Fork::Amount(table) => {
-                    let (wheel, amounts) = &self.tables[table];
-                    let amount = amounts[wheel.spin(generator)];
-                    for figure in play.figures_of_amount(&scene).into_iter().flatten() {
+                    let (draw, amounts) = &self.tables[table];
+                    let amount = amounts[draw.draw(generator)];
+                    for figure in play.figures_of_amount(&position).into_iter().flatten() {
                         figures[figure] += u64::from(amount);
                     }
-                    play.settle(&mut scene, amount);
+                    play.settle(&mut position, amount);
                 }
-                Fork::Concentration(faces) => {
-                    play.settle(&mut scene, (generator.below(20) < u64::from(faces)).into())
+                Fork::Concentration(faces) => play.settle(
+                    &mut position,
+                    (generator.below(20) < u64::from(faces)).into(),
+                ),
+                Fork::Draw(count) => {
+                    play.draw(&mut position, generator.below(count as u64) as usize)
                 }
-                Fork::Draw(count) => play.draw(&mut scene, generator.below(count as u64) as usize),
             }
         }
     }
 }
 
-pub(super) fn simulate(cast: &Cast, trials: u32, seed: &str, meter: &Meter) -> Result<Counts> {
+pub(super) fn simulate(roster: &Roster, trials: u32, seed: &str, meter: &Meter) -> Result<Counts> {
     meter.expect(product([
         trials.into(),
-        cast.creatures.len() as u64,
+        roster.creatures.len() as u64,
         2 * WORK_OF_A_FORK,
     ]))?;
-    let (dice, batches) = (Dice::new(cast, meter)?, trials.div_ceil(BATCH) as usize);
+    let (dice, batches) = (Dice::new(roster, meter)?, trials.div_ceil(BATCH) as usize);
     let none = Counts {
-        sums: vec![(0, 0); cast.figures],
+        sums: vec![(0, 0); roster.figures],
         endings: Vec::new(),
     };
     // One job for each core, so that its plans serve all its batches.
     let cores = parallel::threads(meter).min(batches);
     let shares = parallel::map(cores, meter, |core| {
-        let (mut play, mut counts) = (Play::new(cast, false, meter), none.clone());
-        let (mut figures, mut work) = (vec![0; cast.figures], 0);
+        let (mut play, mut counts) = (Play::new(roster, false, meter), none.clone());
+        let (mut figures, mut work) = (vec![0; roster.figures], 0);
         for (done, batch) in (1..).zip((core..batches).step_by(cores)) {
             let mut generator = Generator::new(&format!("{seed}/{batch}"));
             for _ in 0..BATCH.min(trials - batch as u32 * BATCH) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::EncounterOdds;
-use super::cast::Cast;
+use super::roster::Roster;
 use crate::analysis::solver::{Solution, Tracking};
 use crate::build::Build;
 use crate::data::{Shape, Version, is_default, named, require};
@@ -144,8 +144,8 @@ impl Encounter {
     /// If a key is wrong, or the fight is too large; simulation may then serve.
     pub fn solve_with(&self, limits: &Limits) -> Result<EncounterOdds> {
         let meter = Meter::new(limits);
-        let cast = Cast::new(self, &meter)?;
-        EncounterOdds::exact(cast, &meter).map_err(|error| match error.kind() {
+        let roster = Roster::new(self, &meter)?;
+        EncounterOdds::exact(roster, &meter).map_err(|error| match error.kind() {
             ErrorKind::Limit => {
                 error.with_hint("use `simulate` for an estimate, or pass higher Limits")
             }
@@ -175,7 +175,12 @@ impl Encounter {
     ) -> Result<EncounterOdds> {
         require(trials > 0, "trials", "there must be at least one trial")?;
         let meter = Meter::new(limits);
-        EncounterOdds::simulated(&Cast::new(self, &meter)?, trials, &seed.to_string(), &meter)
+        EncounterOdds::simulated(
+            &Roster::new(self, &meter)?,
+            trials,
+            &seed.to_string(),
+            &meter,
+        )
     }
 
     /// As [`kill_by_rounds_with`](Self::kill_by_rounds_with), under the default limits.

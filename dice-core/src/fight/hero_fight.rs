@@ -85,7 +85,7 @@ pub struct Matchup {
 }
 
 /// A checked fight: for each enemy, its hit points, the hero's swing at it, and its own.
-struct Cast {
+struct Lineup {
     enemies: Vec<Combatant>,
     swings: Vec<[Swing; 2]>,
 }
@@ -118,10 +118,10 @@ impl Fight {
     /// # Errors
     /// Names the first key that is wrong.
     pub fn check(&self) -> Result<()> {
-        self.cast(&Limits::default()).map(drop)
+        self.lineup(&Limits::default()).map(drop)
     }
 
-    fn cast(&self, limits: &Limits) -> Result<Cast> {
+    fn lineup(&self, limits: &Limits) -> Result<Lineup> {
         require(self.tokens > 0, "tokens", "at least one enemy must strike")?;
         require(
             !self.enemies.is_empty(),
@@ -136,7 +136,7 @@ impl Fight {
             .checked()
             .map_err(|error| error.under("bestiary"))?;
         let formulas = rules.formulas(limits)?;
-        let mut cast = Cast {
+        let mut lineup = Lineup {
             enemies: Vec::new(),
             swings: Vec::new(),
         };
@@ -149,24 +149,29 @@ impl Fight {
             enemy.check().map_err(own)?;
             let at_it = Swing::new(&formulas, &self.hero, enemy, limits)
                 .map_err(|error| error.under("hero"))?;
-            cast.swings.push([
+            lineup.swings.push([
                 at_it,
                 Swing::new(&formulas, enemy, &self.hero, limits).map_err(own)?,
             ]);
-            cast.enemies.push(enemy.clone());
+            lineup.enemies.push(enemy.clone());
         }
-        Ok(cast)
+        Ok(lineup)
     }
 
     /// Each enemy's tables: the hero's blow at it, and its own.
-    fn tables(&self, cast: &Cast, meter: &Meter) -> Result<Vec<[Table; 2]>> {
+    fn tables(&self, lineup: &Lineup, meter: &Meter) -> Result<Vec<[Table; 2]>> {
         let both = |(enemy, [at_it, own]): (&Combatant, &[Swing; 2])| {
             Ok([
                 at_it.table(enemy.hp, meter)?,
                 own.table(self.hero.hp, meter)?,
             ])
         };
-        cast.enemies.iter().zip(&cast.swings).map(both).collect()
+        lineup
+            .enemies
+            .iter()
+            .zip(&lineup.swings)
+            .map(both)
+            .collect()
     }
 
     /// The exact odds, under the default limits.
@@ -182,8 +187,8 @@ impl Fight {
     /// # Errors
     /// If a key is wrong, or the fight is too large; [`simulate`](Self::simulate) may then serve.
     pub fn solve_with(&self, limits: &Limits) -> Result<Odds> {
-        let (cast, meter) = (self.cast(limits)?, Meter::new(limits));
-        let tables = self.tables(&cast, &meter)?;
+        let (lineup, meter) = (self.lineup(limits)?, Meter::new(limits));
+        let tables = self.tables(&lineup, &meter)?;
         meter.expect(product([
             tables.len() as u64,
             (tables.len() as u64).min(self.tokens.into()),
@@ -201,7 +206,7 @@ impl Fight {
                 volley,
             })
         };
-        let fronts = cast
+        let fronts = lineup
             .enemies
             .iter()
             .enumerate()
@@ -232,14 +237,14 @@ impl Fight {
     pub fn simulate_with(&self, trials: u32, seed: impl ToString, limits: &Limits) -> Result<Odds> {
         const SWING: u64 = 300;
         require(trials > 0, "trials", "there must be at least one trial")?;
-        let (cast, meter) = (self.cast(limits)?, Meter::new(limits));
+        let (lineup, meter) = (self.lineup(limits)?, Meter::new(limits));
         let (tables, mut generator) = (
-            self.tables(&cast, &meter)?,
+            self.tables(&lineup, &meter)?,
             Generator::new(&seed.to_string()),
         );
         let strikers = |front: usize| {
             front
-                ..cast
+                ..lineup
                     .enemies
                     .len()
                     .min(front.saturating_add(self.tokens as usize))
@@ -248,7 +253,7 @@ impl Fight {
             tables[front][0].max() == 0 && strikers(front).all(|enemy| tables[enemy][1].max() == 0)
         };
         let fewest = |hp: u32, most: i64| u64::from(hp) / most.max(1) as u64;
-        let least_rounds = fewest(cast.enemies[0].hp, tables[0][0].max()).min(fewest(
+        let least_rounds = fewest(lineup.enemies[0].hp, tables[0][0].max()).min(fewest(
             self.hero.hp,
             strikers(0).map(|enemy| tables[enemy][1].max()).sum(),
         ));
@@ -260,22 +265,22 @@ impl Fight {
 
         let (mut endings, mut rounds, mut left) = ([0u32; 4], 0u64, BTreeMap::<i64, u32>::new());
         for trial in 1..=trials {
-            let (mut hp, mut front, mut enemy_hp) = (self.hero.hp, 0, cast.enemies[0].hp);
-            while hp > 0 && front < cast.enemies.len() && !stalls(front) {
+            let (mut hp, mut front, mut enemy_hp) = (self.hero.hp, 0, lineup.enemies[0].hp);
+            while hp > 0 && front < lineup.enemies.len() && !stalls(front) {
                 meter.spend(SWING * (1 + strikers(front).len() as u64))?;
                 rounds += 1;
                 enemy_hp = enemy_hp
-                    .saturating_sub(cast.swings[front][0].roll(&mut generator)?.unwrap_or(0));
+                    .saturating_sub(lineup.swings[front][0].roll(&mut generator)?.unwrap_or(0));
                 for enemy in strikers(front) {
-                    hp =
-                        hp.saturating_sub(cast.swings[enemy][1].roll(&mut generator)?.unwrap_or(0));
+                    hp = hp
+                        .saturating_sub(lineup.swings[enemy][1].roll(&mut generator)?.unwrap_or(0));
                 }
                 if enemy_hp == 0 {
                     front += 1;
-                    enemy_hp = cast.enemies.get(front).map_or(0, |enemy| enemy.hp);
+                    enemy_hp = lineup.enemies.get(front).map_or(0, |enemy| enemy.hp);
                 }
             }
-            endings[2 * usize::from(hp == 0) + usize::from(front == cast.enemies.len())] += 1;
+            endings[2 * usize::from(hp == 0) + usize::from(front == lineup.enemies.len())] += 1;
             *left.entry(hp.into()).or_default() += 1;
             meter
                 .expect(product([meter.done() / u64::from(trial), (trials - trial).into()]) / 2)?;
@@ -319,7 +324,7 @@ impl Fight {
     /// If a key is wrong, or the table would pass `limits`.
     pub fn matchups_with(&self, limits: &Limits) -> Result<Vec<Matchup>> {
         let mut everyone = vec![self.hero.clone()];
-        for enemy in self.cast(limits)?.enemies {
+        for enemy in self.lineup(limits)?.enemies {
             if !everyone.contains(&enemy) {
                 everyone.push(enemy);
                 limits.check(Limit::States, everyone.len().pow(2) as u64)?;

@@ -6,7 +6,7 @@ use super::Machine;
 use super::axes::Op;
 use super::fork::{Band, Bands, Event, Fork, Origin, Pause, Pick, Step, Trail, chances};
 use super::state::{AttackUnderWay, Order, Phase, State, Task};
-use crate::attack::{Blow, Rerolls, Sight, Summands, Veil};
+use crate::attack::{Blow, Hidden, Rerolls, Sight, Summands};
 use crate::rules::Window;
 use crate::rules::{BlowEffect, Effect, Rule, Setting, accepts};
 use crate::{CheckKind, Fraction, Mode, Outcome, Result};
@@ -73,12 +73,12 @@ impl Machine<'_> {
             Phase::Settle => self.settle(trail),
             Phase::Deal if self.awaits_match(state) => {
                 return Ok(Step::Paused(Pause::MatchDice(
-                    self.armoury.matches(&state.attack().blow)?,
+                    self.calculator.matches(&state.attack().blow)?,
                 )));
             }
             Phase::Deal if self.awaits_area_roll(state) => {
                 return Ok(Step::Paused(Pause::RollArea(
-                    self.armoury.roll_area(&state.attack().blow)?,
+                    self.calculator.roll_area(&state.attack().blow)?,
                 )));
             }
             Phase::Deal => {
@@ -159,7 +159,7 @@ impl Machine<'_> {
             &on_success.map_or(Fraction::ZERO, |left| left.share()),
         );
         trail
-            .deeds
+            .changes
             .events
             .push(Event::Judged(order.attack, outcome, d20.check.degrees));
         blow.earlier = earlier;
@@ -180,7 +180,10 @@ impl Machine<'_> {
     /// What the rules to come could act on, unless all of those dice are on the table.
     pub(super) fn unseen_dice(&mut self, state: &State) -> Result<Option<Sight>> {
         let (blow, sight) = self.sight(state);
-        Ok(self.armoury.has_unseen_dice(&blow, sight)?.then_some(sight))
+        Ok(self
+            .calculator
+            .has_unseen_dice(&blow, sight)?
+            .then_some(sight))
     }
 
     /// The blow with its dice in the groups that the rules to come need, and what they need to see.
@@ -190,7 +193,7 @@ impl Machine<'_> {
         let mut sight = Sight {
             all_dice: attack.rerolls.any > 0,
             lowest: attack.rerolls.any.saturating_add(attack.rerolls.weapon) as usize,
-            veil: Veil::All,
+            hidden: Hidden::All,
         };
         let mut rerolls = usize::from(sight.lowest > 0);
         let mut only_rolls_again = true;
@@ -203,7 +206,7 @@ impl Machine<'_> {
             match *effect {
                 Effect::Blow(BlowEffect::BestOfTwo { crit_dice }) => {
                     blow.crit_dice_apart |= !crit_dice;
-                    sight.veil = Veil::AllButWeapon;
+                    sight.hidden = Hidden::AllButWeapon;
                 }
                 Effect::Blow(BlowEffect::RerollDice { count, all_dice }) => {
                     sight.all_dice |= all_dice;
@@ -214,7 +217,7 @@ impl Machine<'_> {
             }
         }
         if !(self.plays_for_mean && only_rolls_again && rerolls == 1) {
-            sight.veil = Veil::None;
+            sight.hidden = Hidden::None;
         }
         (blow, sight)
     }
@@ -222,7 +225,7 @@ impl Machine<'_> {
     /// Whether the damage reaches every threshold, however its dice fall.
     fn passes_thresholds(&mut self, state: &State) -> Result<bool> {
         let least = self
-            .armoury
+            .calculator
             .damage(&state.attack().blow.with_shown(Vec::new()))?
             .fixed;
         Ok(self
@@ -232,14 +235,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn show_dice(&mut self, state: &State, mut sight: Sight) -> Result<Fork> {
-        if sight.veil != Veil::None && !self.passes_thresholds(state)? {
-            sight.veil = Veil::None;
+        if sight.hidden != Hidden::None && !self.passes_thresholds(state)? {
+            sight.hidden = Hidden::None;
         }
         let key = (self.sight(state).0, sight);
         let looks = match self.known_looks.get(&key) {
             Some(known) => known.clone(),
             None => {
-                let looks = Rc::new(self.armoury.look(&key.0, sight)?);
+                let looks = Rc::new(self.calculator.look(&key.0, sight)?);
                 self.known_looks.entry(key).or_insert(looks).clone()
             }
         };
@@ -263,11 +266,12 @@ impl Machine<'_> {
     /// The choice of which dice to reroll.
     pub(super) fn pick_dice(&mut self, state: &State) -> Result<Fork> {
         let attack = state.attack();
-        // Dice are veiled only where the mean decides. It is final once no rule is to come.
-        let rerolls = match attack.blow.is_veiled() && self.rules_to_come(state).next().is_none() {
-            true => self.armoury.best_rerolls(&attack.blow, attack.rerolls)?,
-            false => self.armoury.rerolls(&attack.blow, attack.rerolls)?,
-        };
+        // Dice are hidden only where the mean decides. It is final once no rule is to come.
+        let rerolls =
+            match attack.blow.has_hidden_dice() && self.rules_to_come(state).next().is_none() {
+                true => self.calculator.best_rerolls(&attack.blow, attack.rerolls)?,
+                false => self.calculator.rerolls(&attack.blow, attack.rerolls)?,
+            };
         let mut options = Vec::new();
         for reroll in rerolls {
             let mut state = state.clone();
@@ -305,7 +309,7 @@ impl Machine<'_> {
         let attack = is_own.then(|| trail.state.attack().order.attack);
         let bands = self.bands((attack, blow), thresholds)?;
         match &bands.all[..] {
-            [only] if trail.deeds.damage.and(only.damage).is_none() => {
+            [only] if trail.changes.damage.and(only.damage).is_none() => {
                 self.land(trail, &bands, only);
                 Ok(Step::Moved)
             }
@@ -315,7 +319,7 @@ impl Machine<'_> {
 
     pub(super) fn land(&self, trail: &mut Trail, bands: &Bands, band: &Band) {
         if band.damage.is_some() {
-            (trail.deeds.damage, trail.deeds.origin) = (band.damage, bands.origin);
+            (trail.changes.damage, trail.changes.origin) = (band.damage, bands.origin);
         }
         if let Some(hp) = self.model.hp_of(bands.target).filter(|_| band.wound > 0) {
             self.operate(trail, Op::Wound(hp, band.wound));
@@ -336,7 +340,7 @@ impl Machine<'_> {
             .origins
             .insert_full((*attack, blow.with_shown(Vec::new())))
             .0;
-        let (damage, tray) = (self.armoury.damage(blow)?, &mut self.armoury.tray);
+        let (damage, tray) = (self.calculator.damage(blow)?, &mut self.calculator.tray);
         // An encounter takes the damage off hit points itself.
         let hp = self.model.targets[blow.target]
             .hp

@@ -14,7 +14,7 @@ impl<'a> Machine<'a> {
     /// Does `op` to the state, or writes it down if its counter is an axis.
     pub(super) fn operate(&self, trail: &mut Trail, op: Op) {
         let Some(counter) = op.counter().filter(|&counter| !self.axes.has(counter)) else {
-            return trail.deeds.ops.push(op);
+            return trail.changes.ops.push(op);
         };
         let count = &mut trail.state.counters[counter];
         *count = op
@@ -25,7 +25,7 @@ impl<'a> Machine<'a> {
     pub(super) fn pay(&self, trail: &mut Trail, cost: &[(usize, u32)]) {
         for &(counter, amount) in cost {
             self.operate(trail, Op::Pay(counter, amount));
-            trail.deeds.events.push(Event::Spent(counter, amount));
+            trail.changes.events.push(Event::Spent(counter, amount));
         }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
     pub(super) fn take_effect(&self, trail: &mut Trail, index: usize, succeeds: bool) {
         let rule = &self.model.rules[index];
         if succeeds {
-            trail.deeds.events.push(Event::Fired(index));
+            trail.changes.events.push(Event::Fired(index));
         }
         let tasks_before = trail.state.agenda.len();
         for place in rule.branch(succeeds) {
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
                     .agenda
                     .push(Task::Deal(Blow::plain(damage, target).into()));
             }
-            Effect::Aid(aid, amount) => trail.deeds.events.push(Event::Aided(aid, amount)),
+            Effect::Aid(aid, amount) => trail.changes.events.push(Event::Aided(aid, amount)),
             Effect::Check(effect) => self.edit_check(state.d20_mut(), effect),
             Effect::Blow(ref effect) if is_in_blow => {
                 state.attack_mut().edit_blow(effect);
@@ -235,7 +235,10 @@ impl<'a> Machine<'a> {
         let (mut taken, mut passed) = (Trail::from(state.clone()), Trail::from(state.clone()));
         self.take_opportunity(&mut taken);
         passed.state.pass_candidate();
-        passed.deeds.ops.push(Op::Unless(taken.deeds.ops.clone()));
+        passed
+            .changes
+            .ops
+            .push(Op::Unless(taken.changes.ops.clone()));
         Fork::Test(vec![taken, passed])
     }
 

@@ -42,7 +42,7 @@ impl Pick {
 
 /// What happens between one fork and the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Deeds {
+pub(crate) struct Changes {
     /// The hit points that the target must have left for this way to be taken.
     pub needs_hp: Option<RangeInclusive<u32>>,
     /// What is asked of the axes and done to them.
@@ -61,14 +61,14 @@ pub(crate) type Origin = (Option<usize>, Blow);
 #[derive(Clone)]
 pub(crate) struct Trail {
     pub state: State,
-    pub deeds: Deeds,
+    pub changes: Changes,
 }
 
 impl From<State> for Trail {
     fn from(state: State) -> Self {
         Self {
             state,
-            deeds: Deeds::default(),
+            changes: Changes::default(),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::fork::{Bands, Fork, Judgements, Origin, Pause, chances};
 use super::model::Model;
 use super::order;
 use super::state::State;
-use crate::attack::{Armoury, Blow, Check, Looks, Seen, Sight, Summands};
+use crate::attack::{Blow, Check, DamageCalculator, Looks, Seen, Sight, Summands};
 use crate::data::Numbered;
 use crate::limits::Meter;
 use crate::{Fraction, Result};
@@ -22,10 +22,10 @@ pub(crate) struct Machine<'a> {
     pub model: &'a Model,
     pub meter: &'a Meter<'a>,
     pub axes: &'a Axes,
-    /// What each [`Deeds::damage`] deals.
+    /// What each [`Changes::damage`] deals.
     pub damages: Numbered<Summands>,
     pub origins: Numbered<Origin>,
-    pub armoury: Armoury<'a>,
+    pub calculator: DamageCalculator<'a>,
     /// Whether no choice and no rule depends on the target's hit points.
     pub(super) plays_for_mean: bool,
     /// If set, it is all the damage that is reported: 1, as the last target falls.
@@ -50,7 +50,7 @@ impl<'a> Machine<'a> {
             axes,
             damages: Numbered::default(),
             origins: Numbered::default(),
-            armoury: Armoury::new(&model.arsenal, &model.defences, meter),
+            calculator: DamageCalculator::new(&model.damage_list, &model.defences, meter),
             plays_for_mean,
             last_blow: None,
             order: order::RuleOrder::new(&model.rules),

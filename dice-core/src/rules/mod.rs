@@ -18,7 +18,7 @@ mod words;
 
 pub(crate) use self::axes::{Axes, Op, Point, WidePoint};
 pub(crate) use self::count::Count;
-pub(crate) use self::fork::{Deeds, Event, Fork, Origin, Pause, Pick, Trail};
+pub(crate) use self::fork::{Changes, Event, Fork, Origin, Pause, Pick, Trail};
 pub(crate) use self::machine::Machine;
 pub(crate) use self::model::{
     AIM, ALLIES, BONUS, Counter, FOES, Foe, IMPLIED_TAGS, LEGENDARY_RESISTANCE, Model, ONCE_A_TURN,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rule::{BlowEffect, CheckEffect, Decider, Rule};
-use crate::attack::{Arsenal, Damage, Defences, Judge};
+use crate::attack::{Damage, DamageList, Defences, Judge};
 use crate::data::{fold, require};
 use crate::distribution::Table;
 use crate::rules::{AppliesTo, Condition, Expiry, Objective, OnSuccess, Period, UsePolicy};
@@ -35,7 +35,7 @@ pub(crate) struct Model {
     pub shared: Vec<(AppliesTo, Rule)>,
     /// What attacks and effects refer to by position.
     pub challenges: Vec<Challenge>,
-    pub arsenal: Arsenal,
+    pub damage_list: DamageList,
     pub bonuses: Vec<Table>,
     pub persistent: Vec<Persistent>,
     pub tags: Vec<String>,
@@ -324,7 +324,7 @@ impl Model {
         }
         places
             .into_iter()
-            .map(|(key, damage)| (key, &self.arsenal.damages[damage]))
+            .map(|(key, damage)| (key, &self.damage_list.damages[damage]))
             .collect()
     }
 

@@ -49,7 +49,7 @@ impl Machine<'_> {
     /// Moves on for as long as there is one way to go and at most one lot of damage.
     pub fn run(&mut self, trail: &mut Trail) -> Result<Pause> {
         let mut steps = 0;
-        while trail.deeds.events.len() <= LONGEST_RUN {
+        while trail.changes.events.len() <= LONGEST_RUN {
             steps += 1;
             if let Step::Paused(pause) = self.step(trail)? {
                 self.meter.spend(steps * 50)?;
@@ -67,7 +67,7 @@ impl Machine<'_> {
         }
         Err(endless_loop(
             self.model,
-            trail.deeds.events.iter().filter_map(Event::used_rule),
+            trail.changes.events.iter().filter_map(Event::used_rule),
         ))
     }
 

@@ -61,7 +61,7 @@ impl Machine<'_> {
             .expect("only a target that can fall is asked about");
         let way = |(stands, values)| {
             let mut trail = Trail::from(state.clone());
-            trail.deeds.ops.push(Op::Require(hp, values));
+            trail.changes.ops.push(Op::Require(hp, values));
             follow(&mut trail, stands);
             trail
         };
@@ -132,7 +132,7 @@ impl Machine<'_> {
                 ..state.clone()
             });
             trail
-                .deeds
+                .changes
                 .ops
                 .push(Op::Require(aim, target as u32..=target as u32));
             trail
@@ -169,7 +169,7 @@ impl Machine<'_> {
                 stage: Stage::Over,
                 ..State::first(self.model)
             };
-            trail.deeds.damage = trail.deeds.damage.or(self.last_blow);
+            trail.changes.damage = trail.changes.damage.or(self.last_blow);
         }
     }
 }

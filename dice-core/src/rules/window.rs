@@ -148,8 +148,11 @@ impl Machine<'_> {
         passed.state.open_window_mut().cursor += 1;
         let mut taken = passed.clone();
         self.take(&mut taken, index);
-        if taken.deeds.needs_hp.is_none() {
-            passed.deeds.ops.push(Op::Unless(taken.deeds.ops.clone()));
+        if taken.changes.needs_hp.is_none() {
+            passed
+                .changes
+                .ops
+                .push(Op::Unless(taken.changes.ops.clone()));
         }
         Fork::Test(vec![taken, passed])
     }
@@ -165,15 +168,15 @@ impl Machine<'_> {
     fn take(&self, trail: &mut Trail, index: usize) {
         let rule = &self.model.rules[index];
         if let Some(hp) = &rule.guard.hp {
-            let so_far = trail.deeds.needs_hp.take().unwrap_or(0..=u32::MAX);
-            trail.deeds.needs_hp =
+            let so_far = trail.changes.needs_hp.take().unwrap_or(0..=u32::MAX);
+            trail.changes.needs_hp =
                 Some(*so_far.start().max(hp.start())..=*so_far.end().min(hp.end()));
         }
         for (counter, values) in &rule.guard.counters {
             self.operate(trail, Op::Require(*counter, values.clone()));
         }
         self.pay(trail, &rule.cost);
-        trail.deeds.events.push(Event::Used(index));
+        trail.changes.events.push(Event::Used(index));
         let open = trail.state.open_window_mut();
         insert_sorted(&mut open.taken, index);
         if changes_roll(rule) {
@@ -187,7 +190,7 @@ impl Machine<'_> {
     /// Whether the player should see what comes of the rule before using another.
     fn reveals(&self, rule: &Rule) -> bool {
         let rolls_dice = |effect: &BlowEffect| match *effect {
-            BlowEffect::AddDamage(damage) => self.model.arsenal.damages[damage].has_dice(),
+            BlowEffect::AddDamage(damage) => self.model.damage_list.damages[damage].has_dice(),
             BlowEffect::BestOfTwo { .. } | BlowEffect::RerollDice { .. } => true,
             _ => false,
         };
@@ -239,7 +242,7 @@ impl Machine<'_> {
                     self.fire(&mut trail, rule);
                 }
                 if is_unordered
-                    || reached.insert((trail.state.clone(), normalised(&trail.deeds.ops)))
+                    || reached.insert((trail.state.clone(), normalised(&trail.changes.ops)))
                 {
                     longer.push(([picked, &[rule][..]].concat(), trail));
                 }

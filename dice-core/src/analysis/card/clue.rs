@@ -2,7 +2,7 @@
 
 use super::super::conditions::{MODES, OUTCOMES};
 use crate::Outcome;
-use crate::analysis::solver::{Cell, Course};
+use crate::analysis::solver::{Cell, RoundGraph};
 use crate::rules::Model;
 use crate::rules::Rule;
 
@@ -49,10 +49,16 @@ impl Clue {
     }
 
     /// Its value at a choice of the detailed graph, for one who thinks of using one of `rules`.
-    pub fn at(self, model: &Model, course: &Course, cell: Cell, rules: &[usize]) -> Option<i64> {
-        let state = &course.choices[&cell.node].0;
+    pub fn at(
+        self,
+        model: &Model,
+        round_graph: &RoundGraph,
+        cell: Cell,
+        rules: &[usize],
+    ) -> Option<i64> {
+        let state = &round_graph.choices[&cell.node].0;
         let count = |counter: usize| {
-            course
+            round_graph
                 .axes
                 .value(cell.point, counter)
                 .unwrap_or(state.counters[counter].value)
@@ -79,7 +85,7 @@ impl Clue {
             Self::DiceTotal => shown()
                 .map(|dice| dice.total())
                 .reduce(i64::saturating_add)
-                .filter(|_| !blow.is_some_and(|blow| blow.is_veiled()))?,
+                .filter(|_| !blow.is_some_and(|blow| blow.has_hidden_dice()))?,
             Self::LowestDie => *shown().flat_map(|dice| &dice.lowest).min()?,
             Self::IsRunning => rules()
                 .flat_map(Rule::writes)

@@ -57,7 +57,7 @@ impl Subject {
 
     /// The moments that no `earlier` subject takes from it, and at which holding is no tie.
     fn cases(&self, moments: &Moments, earlier: &[Subject]) -> Vec<Case> {
-        let (model, course) = (&moments.model, moments.strategy.course());
+        let (model, round_graph) = (&moments.model, moments.strategy.round_graph());
         let mut cases = IndexMap::<_, f64, FxBuildHasher>::default();
         for moment in &moments.all {
             let (offers, best) = (self.offers(moments, moment), moments.best(moment));
@@ -75,7 +75,7 @@ impl Subject {
             let cell = moments.detailed_cell(moment);
             let clues = Clue::VARIANTS
                 .iter()
-                .map(|clue| clue.at(model, course, cell, &self.rules));
+                .map(|clue| clue.at(model, round_graph, cell, &self.rules));
             let chance = moments.rough_chance(moment).unwrap_or(0.0);
             *cases.entry(clues.collect()).or_default() += if is_used { chance } else { -chance };
         }

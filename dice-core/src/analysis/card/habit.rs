@@ -2,7 +2,7 @@
 
 use super::clue::{Clue, Criterion, Relation};
 use crate::Outcome;
-use crate::analysis::solver::{Cell, Course, Pick};
+use crate::analysis::solver::{Cell, Pick, RoundGraph};
 use crate::rules::Model;
 
 const MOST_LATE_STARTS: usize = 3;
@@ -25,9 +25,9 @@ pub(super) struct Habit {
 }
 
 impl Habit {
-    fn is_called_for(&self, model: &Model, course: &Course, cell: Cell) -> bool {
+    fn is_called_for(&self, model: &Model, round_graph: &RoundGraph, cell: Cell) -> bool {
         let holds = |criterion: &Criterion| {
-            criterion.accepts(criterion.clue.at(model, course, cell, &self.rules))
+            criterion.accepts(criterion.clue.at(model, round_graph, cell, &self.rules))
         };
         self.clauses.is_empty() || self.clauses.iter().any(|clause| clause.iter().all(holds))
     }
@@ -110,11 +110,16 @@ fn slot_level(model: &Model, rule: usize) -> i64 {
 }
 
 /// The edge that some habits take at a choice of the detailed graph.
-pub(super) fn choose(habits: &[Habit], model: &Model, course: &Course, cell: Cell) -> usize {
-    let (state, picks) = &course.choices[&cell.node];
-    let edges = &course.detailed.nodes[cell.node].edges;
+pub(super) fn choose(
+    habits: &[Habit],
+    model: &Model,
+    round_graph: &RoundGraph,
+    cell: Cell,
+) -> usize {
+    let (state, picks) = &round_graph.choices[&cell.node];
+    let edges = &round_graph.detailed.nodes[cell.node].edges;
     let open =
-        || (0..picks.len()).filter(|&edge| course.is_open(&edges[edge], cell.point, cell.hp));
+        || (0..picks.len()).filter(|&edge| round_graph.is_open(&edges[edge], cell.point, cell.hp));
     if let Pick::Dice(_) = picks[0] {
         // Twice what the reroll adds on average; the first of the best has the fewest dice.
         let gain = |edge: &usize| match &picks[*edge] {
@@ -141,7 +146,7 @@ pub(super) fn choose(habits: &[Habit], model: &Model, course: &Course, cell: Cel
             extends.then_some((if goes_high { -level } else { level }, edge))
         };
         if let Some((_, edge)) = open().filter_map(with_habit).min()
-            && habit.is_called_for(model, course, cell)
+            && habit.is_called_for(model, round_graph, cell)
         {
             chosen = edge;
         }

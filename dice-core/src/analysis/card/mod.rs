@@ -102,12 +102,12 @@ impl Card {
 
 /// The objective under some habits.
 fn play(solution: &Solution, model: &Model, habits: &[Habit], meter: &Meter) -> Result<Fraction> {
-    let course = solution.course();
-    let steering = |cell| habit::choose(habits, model, course, cell);
+    let round_graph = solution.round_graph();
+    let steering = |cell| habit::choose(habits, model, round_graph, cell);
     let mut flow =
         Flow::in_detail(solution, Tracking::UpTo(solution.hp()), meter)?.steered(&steering);
     if model.objective == Objective::Damage {
-        return solution.expected(flow, |damage| course.tray.mean(damage), meter);
+        return solution.expected(flow, |damage| round_graph.tray.mean(damage), meter);
     }
     if model.hp_counter.is_some() {
         return Ok(solution

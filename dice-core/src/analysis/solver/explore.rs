@@ -1,15 +1,15 @@
-//! Running the machine down every way, to record a [`Course`].
+//! Running the machine down every way, to record a [`RoundGraph`].
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::blame;
-use super::course::Course;
 use super::graph::{Edge, Graph, Node, NodeKind};
+use super::round_graph::RoundGraph;
+use super::too_large;
 use crate::data::Numbered;
 use crate::limits::{Limit, Meter};
 use crate::rules::{
-    Axes, Deeds, Event, Fork, Machine, Op, Pause, Pick, State, Trail, endless_loop,
+    Axes, Changes, Event, Fork, Machine, Op, Pause, Pick, State, Trail, endless_loop,
 };
 use crate::rules::{Model, Setting};
 use crate::{Error, ErrorKind, Fraction, Result};
@@ -34,13 +34,13 @@ struct Explorer<'a> {
     merged: Numbered<Node>,
     merged_into: Vec<usize>,
     picks: FxHashMap<usize, Vec<Pick>>,
-    deeds: Numbered<Deeds>,
+    changes: Numbered<Changes>,
     edges: u64,
     /// About the bytes held so far.
     bytes: u64,
 }
 
-impl Course {
+impl RoundGraph {
     /// Explores all that a creature can do in an encounter.
     pub fn of_creature(model: &Model, axes: &Axes, meter: &Meter) -> Result<Self> {
         explore(model, axes, None, meter)
@@ -54,12 +54,12 @@ impl Course {
             Err(error) if error.kind() == ErrorKind::Data && !axes.is_empty() => {
                 explore(model, &Axes::none(model), rounds, meter)
             }
-            course => course,
+            round_graph => round_graph,
         }
     }
 }
 
-fn explore(model: &Model, axes: &Axes, rounds: Option<u32>, meter: &Meter) -> Result<Course> {
+fn explore(model: &Model, axes: &Axes, rounds: Option<u32>, meter: &Meter) -> Result<RoundGraph> {
     let plays_for_mean = rounds.is_some() && !model.reads_hp() && model.hp_counter.is_none();
     let mut explorer = Explorer {
         machine: Machine::new(model, axes, plays_for_mean, meter),
@@ -69,7 +69,7 @@ fn explore(model: &Model, axes: &Axes, rounds: Option<u32>, meter: &Meter) -> Re
         merged: Numbered::default(),
         merged_into: Vec::new(),
         picks: FxHashMap::default(),
-        deeds: Numbered::from_iter([Deeds::default()]),
+        changes: Numbered::from_iter([Changes::default()]),
         edges: 0,
         bytes: 0,
     };
@@ -88,7 +88,7 @@ fn explore(model: &Model, axes: &Axes, rounds: Option<u32>, meter: &Meter) -> Re
         }
     }
     starts.resize(explorer.starts.len(), None);
-    Ok(explorer.into_course(starts))
+    Ok(explorer.into_round_graph(starts))
 }
 
 impl Explorer<'_> {
@@ -118,10 +118,10 @@ impl Explorer<'_> {
                 continue;
             };
             let pause = self.machine.run(&mut trail)?;
-            let deeds = self.number(trail.deeds);
+            let changes = self.number(trail.changes);
             top.edges.push(Edge {
                 to: usize::MAX,
-                deeds,
+                changes,
                 chance,
             });
             let edge = top.edges.last_mut().expect("it has just been pushed");
@@ -142,9 +142,9 @@ impl Explorer<'_> {
         }
     }
 
-    fn number(&mut self, deeds: Deeds) -> usize {
-        let size = deeds.events.len() + 2 * deeds.ops.len();
-        let (number, is_new) = self.deeds.insert_full(deeds);
+    fn number(&mut self, changes: Changes) -> usize {
+        let size = changes.events.len() + 2 * changes.ops.len();
+        let (number, is_new) = self.changes.insert_full(changes);
         self.bytes += if is_new { 250 + 16 * size as u64 } else { 150 };
         number
     }
@@ -156,7 +156,7 @@ impl Explorer<'_> {
             .machine
             .fork(state, pause)
             .map(|fork| Frame::new(Some(place), fork));
-        let frame = frame.map_err(|error| blame::dice(error, model, state))?;
+        let frame = frame.map_err(|error| too_large::dice(error, model, state))?;
         self.edges += frame.ways.len() as u64;
         self.bytes += 1000 + 16 * (state.counters.len() + 5 * state.queue.len()) as u64;
         // The time goes into the edges, whether or not they lead to a new state.
@@ -170,7 +170,7 @@ impl Explorer<'_> {
                 .chain([&frame.picks])
                 .max_by_key(|picks| picks.len())
         };
-        fits.map_err(|error| blame::states(error, model, self.known.keys(), widest()))?;
+        fits.map_err(|error| too_large::states(error, model, self.known.keys(), widest()))?;
         meter.spend(1000 + 500 * frame.ways.len() as u64)?;
         Ok(frame)
     }
@@ -194,9 +194,9 @@ impl Explorer<'_> {
         };
         let mut merged: Vec<_> = edges.iter().map(onto_merged).collect();
         if kind == NodeKind::Chance {
-            merged.sort_unstable_by_key(|edge| (edge.to, edge.deeds));
+            merged.sort_unstable_by_key(|edge| (edge.to, edge.changes));
             merged.dedup_by(|edge, kept| {
-                let is_same = (edge.to, edge.deeds) == (kept.to, kept.deeds);
+                let is_same = (edge.to, edge.changes) == (kept.to, kept.changes);
                 if is_same {
                     kept.chance.increase(&edge.chance);
                 }
@@ -204,7 +204,7 @@ impl Explorer<'_> {
             });
         }
         self.merged_into.push(match (kind, &merged[..]) {
-            (NodeKind::Chance, [only]) if only.deeds == 0 => only.to,
+            (NodeKind::Chance, [only]) if only.changes == 0 => only.to,
             _ => {
                 self.merged
                     .insert_full(Node {
@@ -222,22 +222,22 @@ impl Explorer<'_> {
         let within = stack.iter().skip_while(|frame| frame.state != Some(state));
         let events = within
             .filter_map(|frame| frame.edges.last())
-            .flat_map(|edge| &self.deeds[edge.deeds].events);
+            .flat_map(|edge| &self.changes[edge.changes].events);
         endless_loop(self.machine.model, events.filter_map(Event::used_rule))
     }
 
-    fn into_course(mut self, starts: Vec<Option<usize>>) -> Course {
+    fn into_round_graph(mut self, starts: Vec<Option<usize>>) -> RoundGraph {
         let with_picks = |(state, node): (State, Option<usize>)| {
             Some((node?, (state, self.picks.remove(&node?)?)))
         };
         let choices = self.known.into_iter().filter_map(with_picks).collect();
         let mut lists = Numbered::<&[Op]>::default();
         let shifts = self
-            .deeds
+            .changes
             .iter()
-            .map(|deeds| lists.insert_full(&deeds.ops).0)
+            .map(|changes| lists.insert_full(&changes.ops).0)
             .collect();
-        Course {
+        RoundGraph {
             merged: Graph {
                 nodes: self.merged.into_iter().collect(),
                 starts: starts
@@ -253,11 +253,11 @@ impl Explorer<'_> {
             start_states: self.starts,
             choices,
             shifts,
-            deeds: self.deeds.into_iter().collect(),
+            changes: self.changes.into_iter().collect(),
             axes: self.machine.axes.clone(),
             damages: self.machine.damages.into_iter().collect(),
             origins: self.machine.origins.into_iter().collect(),
-            tray: self.machine.armoury.tray,
+            tray: self.machine.calculator.tray,
         }
     }
 }

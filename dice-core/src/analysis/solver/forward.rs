@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::course::Course;
 use super::graph::{Edge, Graph, NodeKind};
 use super::mass::{Mixer, Term, tidy, total};
+use super::round_graph::RoundGraph;
 use super::scale::Scaled;
 use super::strategy::{Cell, Strategy};
 use crate::distribution::{Table, bits_of_power, width_of};
@@ -66,7 +66,13 @@ impl<'a> Flow<'a> {
         tracking: Tracking,
         meter: &'a Meter<'a>,
     ) -> Result<Self> {
-        Self::through(&strategy.course().merged, None, strategy, tracking, meter)
+        Self::through(
+            &strategy.round_graph().merged,
+            None,
+            strategy,
+            tracking,
+            meter,
+        )
     }
 
     /// Through the detailed graph.
@@ -75,11 +81,11 @@ impl<'a> Flow<'a> {
         tracking: Tracking,
         meter: &'a Meter<'a>,
     ) -> Result<Self> {
-        let Course {
+        let RoundGraph {
             detailed,
             merged_into,
             ..
-        } = strategy.course();
+        } = strategy.round_graph();
         Self::through(detailed, Some(merged_into), strategy, tracking, meter)
     }
 
@@ -98,11 +104,11 @@ impl<'a> Flow<'a> {
         tracking: Tracking,
         meter: &'a Meter<'a>,
     ) -> Result<Self> {
-        let course = strategy.course();
+        let round_graph = strategy.round_graph();
         let mut collapses = vec![false; graph.nodes.len()];
         let after_blows = graph
             .edges()
-            .filter(|edge| course.damage(edge).is_some())
+            .filter(|edge| round_graph.damage(edge).is_some())
             .map(|edge| edge.to);
         for node in after_blows.chain(graph.starts.iter().flatten().copied()) {
             collapses[node] = !graph.nodes[node].edges.is_empty();
@@ -119,9 +125,9 @@ impl<'a> Flow<'a> {
             scaled: Scaled::new(graph, |_| None, meter)?,
             collapses,
             tracking,
-            mixer: Mixer::new(course, cap, meter),
+            mixer: Mixer::new(round_graph, cap, meter),
             meter,
-            starts: [(0, vec![Term::certain(course.axes.origin())])].into(),
+            starts: [(0, vec![Term::certain(round_graph.axes.origin())])].into(),
             denominator: UBig::ONE,
             played: 0,
         })
@@ -257,12 +263,12 @@ impl<'a> Flow<'a> {
         terms: &[Term],
         arrived: &mut Vec<Term>,
     ) -> Result<()> {
-        let course = self.strategy.course();
+        let round_graph = self.strategy.round_graph();
         let (edge, factor) = (
             &self.graph.nodes[node].edges[number],
             &self.scaled.factors[node][number],
         );
-        let damage = course
+        let damage = round_graph
             .damage(edge)
             .filter(|_| self.tracking != Tracking::UpTo(0));
         let width = width_of(&self.denominator) as u64;
@@ -274,7 +280,7 @@ impl<'a> Flow<'a> {
         ]))?;
         for term in terms {
             arrived.push(Term {
-                point: course
+                point: round_graph
                     .shifted(edge, term.point)
                     .expect("only open edges are taken"),
                 weight: &term.weight * factor,

@@ -35,8 +35,8 @@ pub(crate) enum NodeKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Edge {
     pub to: usize,
-    /// A place in the course's deeds.
-    pub deeds: usize,
+    /// A place in the round_graph's changes.
+    pub changes: usize,
     /// 1 unless the edge leaves a chance node.
     pub chance: Fraction,
 }

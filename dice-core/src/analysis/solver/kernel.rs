@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::course::Course;
+use super::round_graph::RoundGraph;
 use crate::Result;
 use crate::attack::Summands;
 use crate::distribution::{Table, Weights, convolve, width_of};
@@ -31,15 +31,15 @@ fn from_zero(table: &Table, meter: &Meter) -> Result<Weights> {
 }
 
 impl Kernel {
-    /// A kernel for each of the course's damages; none if there are no hit points to track.
-    pub fn all(course: &Course, hp: u32, meter: &Meter) -> Result<Vec<Self>> {
+    /// A kernel for each of the round_graph's damages; none if there are no hit points to track.
+    pub fn all(round_graph: &RoundGraph, hp: u32, meter: &Meter) -> Result<Vec<Self>> {
         let mut bytes = 0;
         let mut kernel = |damage| {
-            let kernel = Self::new(course, damage, hp, meter)?;
+            let kernel = Self::new(round_graph, damage, hp, meter)?;
             bytes += 3 * kernel.weights.bytes();
             meter.check_memory(bytes).map(|()| kernel)
         };
-        course
+        round_graph
             .damages
             .iter()
             .filter(|_| hp > 0)
@@ -47,14 +47,14 @@ impl Kernel {
             .collect()
     }
 
-    fn new(course: &Course, damage: &Summands, hp: u32, meter: &Meter) -> Result<Self> {
-        let mut table = course.tray.table(damage, meter)?;
+    fn new(round_graph: &RoundGraph, damage: &Summands, hp: u32, meter: &Meter) -> Result<Self> {
+        let mut table = round_graph.tray.table(damage, meter)?;
         let (mut factors, mut fixed) = (Vec::new(), 0);
         if table.max() <= i64::from(hp) {
             // A die takes two passes whatever its sides, and a sum of dice one for each amount.
             for &(die, count) in &damage.dice {
                 factors.extend(std::iter::repeat_n(
-                    from_zero(course.tray.die(die), meter)?,
+                    from_zero(round_graph.tray.die(die), meter)?,
                     count as usize,
                 ));
             }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::course::Course;
 use super::graph::{Edge, NodeKind};
+use super::round_graph::RoundGraph;
 use crate::Result;
 use crate::data::Numbered;
 use crate::limits::{Limit, Meter};
@@ -79,7 +79,7 @@ impl Layout {
 /// Lays out rounds. Most nodes share a few sets of points, so it numbers those and remembers
 /// what it has done to them.
 pub(super) struct Planner<'a> {
-    course: &'a Course,
+    round_graph: &'a RoundGraph,
     meter: &'a Meter<'a>,
     sets: Numbered<Points>,
     images: FxHashMap<(usize, usize), usize>,
@@ -93,11 +93,11 @@ pub(super) struct Planner<'a> {
 const EMPTY: usize = 0;
 
 impl<'a> Planner<'a> {
-    pub fn new(course: &'a Course, meter: &'a Meter<'a>) -> Self {
+    pub fn new(round_graph: &'a RoundGraph, meter: &'a Meter<'a>) -> Self {
         Self {
-            course,
+            round_graph,
             meter,
-            sets: Numbered::from_iter([Points::default(), [course.axes.origin()].into()]),
+            sets: Numbered::from_iter([Points::default(), [round_graph.axes.origin()].into()]),
             images: FxHashMap::default(),
             unions: FxHashMap::default(),
             routes: FxHashMap::default(),
@@ -125,7 +125,7 @@ impl<'a> Planner<'a> {
         if let Some(known) = self.layouts.get(starts) {
             return Ok(known.clone());
         }
-        let graph = &self.course.merged;
+        let graph = &self.round_graph.merged;
         let (mut sets, mut ends) = (vec![EMPTY; graph.nodes.len()], Starts::new());
         for (&start, &set) in starts {
             let node = graph.start_node(start);
@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
 
     /// By start, the route from the end of a round to that start's node in the `next`.
     pub fn onward(&mut self, round: &Layout, next: &Layout) -> Result<BTreeMap<usize, Route>> {
-        let graph = &self.course.merged;
+        let graph = &self.round_graph.merged;
         let route = |(&start, &set): (&usize, &usize)| {
             Ok((
                 start,
@@ -208,7 +208,7 @@ impl<'a> Planner<'a> {
     }
 
     fn image(&mut self, set: usize, edge: &Edge) -> Result<usize> {
-        let key = (set, self.course.shifts[edge.deeds]);
+        let key = (set, self.round_graph.shifts[edge.changes]);
         if key.1 == 0 {
             return Ok(set);
         }
@@ -218,7 +218,7 @@ impl<'a> Planner<'a> {
         self.charge(self.sets[set].len())?;
         let shifted = self.sets[set]
             .iter()
-            .filter_map(|&point| self.course.shifted(edge, point));
+            .filter_map(|&point| self.round_graph.shifted(edge, point));
         let image = self.number(shifted.collect());
         self.images.insert(key, image);
         Ok(image)
@@ -242,7 +242,7 @@ impl<'a> Planner<'a> {
     fn route(&mut self, from: usize, edge: Option<&Edge>, to: usize) -> Result<Route> {
         let key = (
             from,
-            edge.map_or(0, |edge| self.course.shifts[edge.deeds]),
+            edge.map_or(0, |edge| self.round_graph.shifts[edge.changes]),
             to,
         );
         if let Some(known) = self.routes.get(&key) {
@@ -251,7 +251,8 @@ impl<'a> Planner<'a> {
         self.charge(self.sets[from].len())?;
         let (targets, mut runs) = (&self.sets[to], Vec::<Run>::new());
         for (place, &point) in (0..).zip(self.sets[from].iter()) {
-            let Some(point) = edge.map_or(Some(point), |edge| self.course.shifted(edge, point))
+            let Some(point) =
+                edge.map_or(Some(point), |edge| self.round_graph.shifted(edge, point))
             else {
                 continue;
             };

@@ -1,4 +1,4 @@
-//! One level of hit points in the climb to a kill.
+//! One level of hit points in hit points on the way to a kill.
 //!
 //! Damage leads to levels that are solved, but a round may also deal nothing and start again, so
 //! the starts' values are the solution of a linear system. Policy iteration solves it, improves
@@ -14,9 +14,9 @@ use std::collections::{BTreeMap, VecDeque};
 use dashu_int::UBig;
 
 use super::graph::NodeKind;
+use super::kill_graph::KillGraph;
 use super::layout::{Route, steps};
 use super::linear::{self, Equation};
-use super::slope::Slope;
 use super::verdict::{Contest, Ties, Verdict};
 use crate::distribution::{Weights, combinations, width_of};
 use crate::fraction::lcm;
@@ -24,14 +24,14 @@ use crate::limits::{Meter, product};
 use crate::{Fraction, Result};
 
 /// Sees a node, one of its edges and that edge's value. What it sees last at a level is final.
-pub(super) type Watch<'w> = dyn FnMut(&Climber, usize, usize, &Weights) + 'w;
+pub(super) type Watch<'w> = dyn FnMut(&LevelSolver, usize, usize, &Weights) + 'w;
 
 /// The chance of reaching each unknown with nothing dealt, over some scale.
 type Moves<T> = BTreeMap<usize, T>;
 
 /// Arrays have `lanes` weights to a point: the rounds and, if there are two, the chance of never.
-pub(super) struct Climber<'a> {
-    slope: &'a Slope,
+pub(super) struct LevelSolver<'a> {
+    kill_graph: &'a KillGraph,
     meter: &'a Meter<'a>,
     pub level: u32,
     pub ties: Ties,
@@ -55,16 +55,16 @@ pub(super) struct Climber<'a> {
     moves: Option<Vec<Moves<Fraction>>>,
 }
 
-impl<'a> Climber<'a> {
-    pub fn new(slope: &'a Slope, may_never: bool, meter: &'a Meter<'a>) -> Self {
+impl<'a> LevelSolver<'a> {
+    pub fn new(kill_graph: &'a KillGraph, may_never: bool, meter: &'a Meter<'a>) -> Self {
         let (nodes, lanes, width) = (
-            slope.loops.len(),
+            kill_graph.loops.len(),
             1 + usize::from(may_never),
-            width_of(&slope.scaled.round),
+            width_of(&kill_graph.scaled.round),
         );
-        let zeros = |node: usize| Weights::zeros(slope.points(node) * lanes, width);
+        let zeros = |node: usize| Weights::zeros(kill_graph.points(node) * lanes, width);
         Self {
-            slope,
+            kill_graph,
             meter,
             level: 0,
             ties: Ties::default(),
@@ -72,7 +72,7 @@ impl<'a> Climber<'a> {
             width,
             denominator: UBig::ONE,
             greatest: UBig::ONE,
-            starts: slope
+            starts: kill_graph
                 .unknowns
                 .keys()
                 .map(|&node| (node, zeros(node)))
@@ -108,7 +108,7 @@ impl<'a> Climber<'a> {
     }
 
     pub fn denominator_of(&self, node: usize) -> UBig {
-        &self.denominator * &self.slope.scaled.scales[node]
+        &self.denominator * &self.kill_graph.scaled.scales[node]
     }
 
     /// The numerators of the chance of never killing, and of the rounds.
@@ -123,11 +123,15 @@ impl<'a> Climber<'a> {
 
     /// The chance of never killing and the rounds, from the start of the fight.
     pub fn at_origin(&self) -> (Fraction, Fraction) {
-        let Slope { course, layout, .. } = self.slope;
-        let node = course.merged.start_node(0);
+        let KillGraph {
+            round_graph,
+            layout,
+            ..
+        } = self.kill_graph;
+        let node = round_graph.merged.start_node(0);
         let (never, rounds) = self.read(
             &self.starts[&node],
-            layout.place(node, course.axes.origin()),
+            layout.place(node, round_graph.axes.origin()),
         );
         (
             Fraction::ratio(never, self.denominator.clone()),
@@ -137,11 +141,11 @@ impl<'a> Climber<'a> {
 
     /// Solves the next level. False if some play never kills, and there is no lane for that.
     pub fn solve(&mut self, level: u32, watch: &mut Watch) -> Result<bool> {
-        let slope = self.slope;
+        let kill_graph = self.kill_graph;
         self.level = level;
         self.deal();
         // The starts of the level below make a good first guess, and most nodes need no better.
-        self.improve(slope.layout.reached(), watch);
+        self.improve(kill_graph.layout.reached(), watch);
         loop {
             let Some(starts) = self.evaluate()? else {
                 return Ok(false);
@@ -151,28 +155,31 @@ impl<'a> Climber<'a> {
                 break;
             }
         }
-        for node in slope
+        for node in kill_graph
             .layout
             .reached()
-            .filter(|&node| slope.depths[node] > 0)
+            .filter(|&node| kill_graph.depths[node] > 0)
         {
-            self.below[node].truncate(slope.depths[node] - 1);
+            self.below[node].truncate(kill_graph.depths[node] - 1);
             self.below[node].push_front(self.values[node].clone());
         }
         Ok(true)
     }
 
     fn looping(&self) -> impl Iterator<Item = usize> + use<'a> {
-        let slope = self.slope;
-        slope.layout.reached().filter(|&node| slope.loops[node])
+        let kill_graph = self.kill_graph;
+        kill_graph
+            .layout
+            .reached()
+            .filter(|&node| kill_graph.loops[node])
     }
 
     fn zeros(&self, node: usize) -> Weights {
-        Weights::zeros(self.slope.points(node) * self.lanes, self.width)
+        Weights::zeros(self.kill_graph.points(node) * self.lanes, self.width)
     }
 
     fn deal(&mut self) {
-        let Slope { blows, kernels, .. } = self.slope;
+        let KillGraph { blows, kernels, .. } = self.kill_graph;
         self.dealt.clear();
         for like in Vec::from_iter(blows).chunk_by(|a, b| a.0 == b.0) {
             let to = like[0].0;
@@ -182,7 +189,7 @@ impl<'a> Climber<'a> {
                 .collect();
             let (below, len) = (
                 Vec::from_iter(&self.below[to]),
-                self.slope.points(to) * self.lanes,
+                self.kill_graph.points(to) * self.lanes,
             );
             self.dealt
                 .extend(combinations(&below, &weights, len, self.width));
@@ -197,21 +204,21 @@ impl<'a> Climber<'a> {
 
     /// What some edges of a node contribute to its value.
     fn sum(&self, node: usize, edges: std::ops::Range<usize>) -> Weights {
-        let Slope {
-            course,
+        let KillGraph {
+            round_graph,
             layout,
             scaled,
             blows,
             stays,
             ..
-        } = self.slope;
+        } = self.kill_graph;
         let mut sum = self.zeros(node);
         for number in edges {
             let (edge, route) = (
-                &course.merged.nodes[node].edges[number],
+                &round_graph.merged.nodes[node].edges[number],
                 &layout.routes[node][number],
             );
-            if let Some(blow) = course
+            if let Some(blow) = round_graph
                 .damage(edge)
                 .and_then(|damage| blows.get_index_of(&(edge.to, damage)))
             {
@@ -229,17 +236,21 @@ impl<'a> Climber<'a> {
 
     /// Values `nodes` by the present starts. True if some option is strictly better than the policy's.
     fn improve(&mut self, nodes: impl Iterator<Item = usize>, watch: &mut Watch) -> bool {
-        let Slope { course, onward, .. } = self.slope;
+        let KillGraph {
+            round_graph,
+            onward,
+            ..
+        } = self.kill_graph;
         let mut improved = false;
         for index in nodes {
-            let node = &course.merged.nodes[index];
+            let node = &round_graph.merged.nodes[index];
             self.values[index] = match node.kind {
                 NodeKind::End(start) => {
                     let mut value = self.zeros(index);
                     self.add_along(
                         &mut value,
                         &onward[&start],
-                        &self.starts[&course.merged.start_node(start)],
+                        &self.starts[&round_graph.merged.start_node(start)],
                         &UBig::ONE,
                     );
                     value
@@ -247,7 +258,7 @@ impl<'a> Climber<'a> {
                 NodeKind::Chance => self.sum(index, 0..node.edges.len()),
                 NodeKind::Choice | NodeKind::Test | NodeKind::Defence => {
                     let value = self.decide(index, watch);
-                    improved |= self.slope.loops[index] && self.follow_verdicts(index);
+                    improved |= self.kill_graph.loops[index] && self.follow_verdicts(index);
                     value
                 }
             };
@@ -259,12 +270,21 @@ impl<'a> Climber<'a> {
     }
 
     fn decide(&mut self, index: usize, watch: &mut Watch) -> Weights {
-        let Slope { course, layout, .. } = self.slope;
-        let node = &course.merged.nodes[index];
+        let KillGraph {
+            round_graph,
+            layout,
+            ..
+        } = self.kill_graph;
+        let node = &round_graph.merged.nodes[index];
         let better = node.prefers(Ordering::Less);
-        let mut contest = Contest::new(self.slope.points(index), self.lanes, self.width, better);
+        let mut contest = Contest::new(
+            self.kill_graph.points(index),
+            self.lanes,
+            self.width,
+            better,
+        );
         for (number, edge) in node.edges.iter().enumerate() {
-            if course.needs_hp(edge).contains(&self.level) {
+            if round_graph.needs_hp(edge).contains(&self.level) {
                 let value = self.sum(index, number..number + 1);
                 watch(self, index, number, &value);
                 let open = steps(&layout.routes[index][number]).map(|(place, _)| place);
@@ -295,11 +315,11 @@ impl<'a> Climber<'a> {
             None => self.find_moves()?,
         };
         let (mut nevers, mut rounds) = (Vec::new(), Vec::new());
-        for &node in self.slope.unknowns.keys() {
+        for &node in self.kill_graph.unknowns.keys() {
             let over_scale =
-                |numerator| Fraction::ratio(numerator, self.slope.scaled.scales[node].clone());
+                |numerator| Fraction::ratio(numerator, self.kill_graph.scaled.scales[node].clone());
             for (never, own) in
-                (0..self.slope.points(node)).map(|place| self.read(&self.values[node], place))
+                (0..self.kill_graph.points(node)).map(|place| self.read(&self.values[node], place))
             {
                 nevers.push(over_scale(never));
                 rounds.push(over_scale(own));
@@ -336,7 +356,7 @@ impl<'a> Climber<'a> {
     /// Values the nodes that loop under the policy, as if a round with nothing dealt ended the fight.
     fn value_without_next_round(&mut self) {
         for index in self.looping() {
-            let node = &self.slope.course.merged.nodes[index];
+            let node = &self.kill_graph.round_graph.merged.nodes[index];
             if !node.decides() {
                 self.values[index] = self.sum(index, 0..node.edges.len());
                 continue;
@@ -353,8 +373,8 @@ impl<'a> Climber<'a> {
     }
 
     fn find_moves(&self) -> Result<Vec<Moves<Fraction>>> {
-        let Slope {
-            course,
+        let KillGraph {
+            round_graph,
             layout,
             scaled,
             onward,
@@ -362,13 +382,13 @@ impl<'a> Climber<'a> {
             loops,
             unknowns,
             ..
-        } = self.slope;
+        } = self.kill_graph;
         let mut all: Vec<Vec<Moves<UBig>>> = vec![Vec::new(); loops.len()];
         for index in self.looping() {
-            let node = &course.merged.nodes[index];
-            let mut own = vec![Moves::<UBig>::new(); self.slope.points(index)];
+            let node = &round_graph.merged.nodes[index];
+            let mut own = vec![Moves::<UBig>::new(); self.kill_graph.points(index)];
             if let NodeKind::End(start) = node.kind {
-                let first = unknowns[&course.merged.start_node(start)];
+                let first = unknowns[&round_graph.merged.start_node(start)];
                 for (place, there) in steps(&onward[&start]) {
                     own[place].insert(first + there, UBig::ONE);
                 }
@@ -391,7 +411,7 @@ impl<'a> Climber<'a> {
         }
         let mut of_unknowns = Vec::new();
         for &node in unknowns.keys() {
-            all[node].resize(self.slope.points(node), Moves::new());
+            all[node].resize(self.kill_graph.points(node), Moves::new());
             let chance = |(&next, weight): (&usize, &UBig)| {
                 (
                     next,
@@ -424,7 +444,7 @@ impl<'a> Climber<'a> {
             .flatten()
             .fold(&self.greatest, Ord::max)
             .clone();
-        let width = width_of(&(&self.greatest * &self.slope.scaled.round));
+        let width = width_of(&(&self.greatest * &self.kill_graph.scaled.round));
         if !growth.is_one() || width != self.width {
             self.meter
                 .spend(product([self.bytes() / 8, 1 + width_of(&growth) as u64]))?;
@@ -439,7 +459,7 @@ impl<'a> Climber<'a> {
                 values.multiply(&growth, width);
             }
         }
-        for (&node, &first) in &self.slope.unknowns {
+        for (&node, &first) in &self.kill_graph.unknowns {
             let mut values = self.zeros(node);
             for index in 0..values.len() {
                 values.add_at(

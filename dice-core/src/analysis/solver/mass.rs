@@ -10,7 +10,7 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 use rustc_hash::FxHashMap;
 
-use super::course::Course;
+use super::round_graph::RoundGraph;
 use crate::attack::Summands;
 use crate::data::Numbered;
 use crate::distribution::{Table, bits_of_power, width_of};
@@ -104,7 +104,7 @@ struct Part {
 
 /// Does the arithmetic of terms.
 pub(super) struct Mixer<'a> {
-    course: &'a Course,
+    round_graph: &'a RoundGraph,
     meter: &'a Meter<'a>,
     /// Damage beyond this counts as just this.
     cap: i64,
@@ -117,9 +117,9 @@ pub(super) struct Mixer<'a> {
 }
 
 impl<'a> Mixer<'a> {
-    pub fn new(course: &'a Course, cap: i64, meter: &'a Meter<'a>) -> Self {
+    pub fn new(round_graph: &'a RoundGraph, cap: i64, meter: &'a Meter<'a>) -> Self {
         Self {
-            course,
+            round_graph,
             meter,
             cap,
             sums: Numbered::from_iter([Summands::default()]),
@@ -130,7 +130,7 @@ impl<'a> Mixer<'a> {
         }
     }
 
-    /// What is pending once one of the course's damages has joined it.
+    /// What is pending once one of the round_graph's damages has joined it.
     pub fn deal(&mut self, pending: usize, damage: usize) -> Result<usize> {
         if let Some(&known) = self.with_damage.get(&(pending, damage)) {
             return Ok(known);
@@ -138,7 +138,7 @@ impl<'a> Mixer<'a> {
         self.meter.spend(500)?;
         let mut sum = Summands {
             truncated: Fraction::ZERO,
-            ..self.course.damages[damage].clone()
+            ..self.round_graph.damages[damage].clone()
         };
         sum.add(&self.sums[pending])?;
         let sum = self.sums.insert_full(sum).0;
@@ -156,7 +156,7 @@ impl<'a> Mixer<'a> {
                 .map_or((0, 0), |heap| (heap.table.min(), heap.table.max()));
             let pending = &self.sums[term.pending];
             least = least.min(low.saturating_add(pending.fixed));
-            most = most.max(high.saturating_add(self.course.tray.max(pending)?));
+            most = most.max(high.saturating_add(self.round_graph.tray.max(pending)?));
         }
         Ok((least, most))
     }
@@ -202,12 +202,12 @@ impl<'a> Mixer<'a> {
             let dice: Vec<_> = lacking.filter(|&(_, count)| count > 0).collect();
             // The table will have a weight as long as the denominator for each die, at the least.
             for &(die, count) in &dice {
-                let bits = bits_of_power(self.course.tray.die(die).total(), count);
+                let bits = bits_of_power(self.round_graph.tray.die(die).total(), count);
                 self.meter.check_memory(product([bits / 16, count]))?;
             }
             let totals = dice
                 .iter()
-                .map(|&(die, count)| self.course.tray.die(die).total().pow(count as usize));
+                .map(|&(die, count)| self.round_graph.tray.die(die).total().pow(count as usize));
             let denominator = totals.product::<UBig>()
                 * term
                     .heap
@@ -267,7 +267,7 @@ impl<'a> Mixer<'a> {
                     .filter(|next| next.0 == die);
                 let fewer = next.map_or(0, |next| next.1);
                 let table = self.horner(like, cap)?.with_dice(
-                    self.course.tray.die(die),
+                    self.round_graph.tray.die(die),
                     lacking - fewer,
                     self.meter,
                 )?;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::climb::QuickestKill;
 use super::graph::NodeKind;
+use super::quickest_kill::QuickestKill;
 use super::strategy::Strategy;
 use crate::Result;
 use crate::limits::{Meter, product};
@@ -17,19 +17,23 @@ type Levels = BTreeMap<(usize, Point), UBig>;
 
 /// Each choice of the detailed graph, point and number of hit points at which the target stands.
 pub(crate) fn reachable(kill: &QuickestKill, meter: &Meter) -> Result<Vec<(usize, Point, u32)>> {
-    let course = kill.course();
-    let graph = &course.detailed;
+    let round_graph = kill.round_graph();
+    let graph = &round_graph.detailed;
     let amounts = |damage| {
-        let table = course.tray.table(damage, meter)?;
+        let table = round_graph.tray.table(damage, meter)?;
         Ok(table
             .support()
             .take_while(|&amount| amount < i64::from(kill.hp))
             .map(|amount| amount as usize)
             .collect())
     };
-    let amounts: Vec<Vec<usize>> = course.damages.iter().map(amounts).collect::<Result<_>>()?;
+    let amounts: Vec<Vec<usize>> = round_graph
+        .damages
+        .iter()
+        .map(amounts)
+        .collect::<Result<_>>()?;
     let first = (
-        (graph.start_node(0), course.axes.origin()),
+        (graph.start_node(0), round_graph.axes.origin()),
         UBig::ONE << kill.hp as usize,
     );
     let (mut reached, mut open, mut next_round) =
@@ -66,7 +70,7 @@ pub(crate) fn reachable(kill: &QuickestKill, meter: &Meter) -> Result<Vec<(usize
             node.edges.len()
         ];
         if node.decides() {
-            let verdicts = kill.verdicts(0, course.merged_into[index], point);
+            let verdicts = kill.verdicts(0, round_graph.merged_into[index], point);
             ones(&new).for_each(|hp| by_edge[kill.ties().taken(verdicts[hp])].set_bit(hp));
         }
         for (edge, levels) in node
@@ -75,11 +79,11 @@ pub(crate) fn reachable(kill: &QuickestKill, meter: &Meter) -> Result<Vec<(usize
             .zip(by_edge)
             .filter(|(_, levels)| !levels.is_zero())
         {
-            let amounts = course
+            let amounts = round_graph
                 .damage(edge)
                 .map_or(&[0][..], |damage| &amounts[damage]);
             meter.spend(product([amounts.len() as u64 + 10, limbs, 5]))?;
-            let point = course
+            let point = round_graph
                 .shifted(edge, point)
                 .expect("only open edges are taken");
             let there = open.entry((edge.to, point)).or_default();
@@ -92,7 +96,7 @@ pub(crate) fn reachable(kill: &QuickestKill, meter: &Meter) -> Result<Vec<(usize
     for (&(node, point), levels) in reached
         .iter()
         .rev()
-        .filter(|((node, _), _)| course.choices.contains_key(node))
+        .filter(|((node, _), _)| round_graph.choices.contains_key(node))
     {
         moments.extend(ones(levels).map(|hp| (node, point, hp as u32)));
         meter.check_memory(100 * moments.len() as u64)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::course::Course;
+use super::round_graph::RoundGraph;
 use super::verdict::{Ties, Verdict};
 use crate::limits::Meter;
 use crate::rules::Point;
@@ -37,7 +37,7 @@ impl Worth {
 
 /// Best play.
 pub(crate) trait Strategy: Send + Sync + UnwindSafe + RefUnwindSafe {
-    fn course(&self) -> &Course;
+    fn round_graph(&self) -> &RoundGraph;
 
     fn ties(&self) -> &Ties;
 

@@ -1,7 +1,7 @@
 //! Who pays for what in a turn: attacks with a cost, the Attack action and the bonus action.
 
 use super::names::{ACTION, BONUS_ACTION, PATHFINDER_ACTIONS, REACTION};
-use super::slots::Cast;
+use super::slots::Casting;
 use super::{LONGEST_LIST, Lowering};
 use crate::build;
 use crate::build::WeaponKind;
@@ -19,7 +19,7 @@ pub(super) struct Action {
     pub attack: usize,
     /// All but the attacks that it buys and the slot that it spends.
     pub rule: build::Rule,
-    pub cast: Cast,
+    pub cast: Casting,
     pub origin: Option<String>,
 }
 

@@ -4,7 +4,7 @@ use super::actions::Action;
 use super::effects::crit_range;
 use super::names::ACTION;
 use super::scope::Scope;
-use super::slots::{Cast, cast_name};
+use super::slots::{Casting, cast_name};
 use super::{Lowering, Stats};
 use crate::attack::{Edit, Judge};
 use crate::build;
@@ -241,7 +241,7 @@ impl Lowering<'_> {
         &mut self,
         attack: &build::Attack,
         action: &build::Rule,
-        cast: &Cast,
+        cast: &Casting,
         key: &str,
     ) -> Result<Attack> {
         let cost = self.counters("cost", &action.cost)?;
@@ -270,7 +270,7 @@ impl Lowering<'_> {
                 ..Edit::default()
             }));
         }
-        let damages = &self.model.arsenal.damages[weapon..];
+        let damages = &self.model.damage_list.damages[weapon..];
         let mut types: Vec<_> = damages
             .iter()
             .flat_map(|damage| damage.types())

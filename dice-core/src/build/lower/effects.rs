@@ -15,7 +15,7 @@ impl Lowering<'_> {
         if self.build.is_pathfinder() {
             damage.make_bleed_persistent();
         }
-        let damages = &mut self.model.arsenal.damages;
+        let damages = &mut self.model.damage_list.damages;
         damages.push(damage);
         Ok(damages.len() - 1)
     }
@@ -50,8 +50,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn edit(&mut self, edit: Edit) -> BlowEffect {
-        self.model.arsenal.edits.push(edit);
-        BlowEffect::EditDice(self.model.arsenal.edits.len() - 1)
+        self.model.damage_list.edits.push(edit);
+        BlowEffect::EditDice(self.model.damage_list.edits.len() - 1)
     }
 
     pub(super) fn effect(&mut self, change: &Change, window: Window) -> Result<Vec<Effect>> {

@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 pub(crate) use self::conditions::meaning;
 use self::scope::Scope;
 pub(crate) use self::target::{Stats, as_target};
-use crate::attack::Arsenal;
+use crate::attack::DamageList;
 use crate::build::{Build, LEVELS, Leveled};
 use crate::data::{fold, require};
 use crate::error::printable;
@@ -185,7 +185,7 @@ impl Model {
                 .collect(),
             shared: Vec::new(),
             challenges: Vec::new(),
-            arsenal: Arsenal::default(),
+            damage_list: DamageList::default(),
             bonuses: Vec::new(),
             persistent: Vec::new(),
             tags: IMPLIED_TAGS.map(String::from).into(),

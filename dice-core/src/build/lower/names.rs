@@ -47,7 +47,7 @@ impl Lowering<'_> {
                 .map_err(|error| error.under(name).under("rulings"))?;
             self.model.rulings.insert(known, holds);
         }
-        self.model.arsenal.crit_doubles_flat = self.model.rulings["crit_doubles_flat"];
+        self.model.damage_list.crit_doubles_flat = self.model.rulings["crit_doubles_flat"];
         Ok(())
     }
 

@@ -31,7 +31,7 @@ pub(super) fn cast_name(plain: &str, level: Option<u32>) -> String {
 
 /// One way to cast something.
 #[derive(Clone, Default)]
-pub(super) struct Cast {
+pub(super) struct Casting {
     /// `None` if no slot is involved.
     pub level: Option<u32>,
     pub cost: Cost,
@@ -39,7 +39,7 @@ pub(super) struct Cast {
     held_in: Option<usize>,
 }
 
-impl Cast {
+impl Casting {
     /// Makes a rule need what this needs.
     pub fn bind(&self, rule: &mut Rule) {
         let Some(level) = self.level else { return };
@@ -100,14 +100,14 @@ impl Lowering<'_> {
         slot_of: Option<&str>,
         is_spell: bool,
         key: &str,
-    ) -> Result<Vec<Cast>> {
+    ) -> Result<Vec<Casting>> {
         let Some(least @ 1..) = self.scope.optional("slot", slot)? else {
             require(
                 slot_of.is_none(),
                 "slot_of",
                 "this needs `slot`, the least level of the spell",
             )?;
-            return Ok(vec![Cast::default()]);
+            return Ok(vec![Casting::default()]);
         };
         require(
             SLOT_LEVELS.contains(&least),
@@ -146,7 +146,7 @@ impl Lowering<'_> {
                 .into_iter()
                 .chain(a_turn)
                 .filter(|_| held_in.is_none());
-            Cast {
+            Casting {
                 level: Some(level),
                 cost: paid.map(|counter| (counter, 1)).collect(),
                 held_in,
@@ -158,7 +158,7 @@ impl Lowering<'_> {
     /// Runs `lower` with `@slot` standing for the level of a cast.
     pub(super) fn casting<T>(
         &mut self,
-        cast: &Cast,
+        cast: &Casting,
         lower: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         self.scope.slot = cast.level;

@@ -91,7 +91,7 @@ impl Lowering<'_> {
     pub(super) fn persistent_damage(&mut self) -> Result<()> {
         let meter = self.scope.meter;
         let mut all = Vec::new();
-        for (source, damage) in self.model.arsenal.damages.iter().enumerate() {
+        for (source, damage) in self.model.damage_list.damages.iter().enumerate() {
             for doubled in [false, true] {
                 for (kind, later) in damage.persistent(1 + i64::from(doubled)) {
                     all.push((kind, later.table(meter)?.mean(), source, doubled, later));
@@ -116,7 +116,7 @@ impl Lowering<'_> {
                 )
             };
             for (rank, (.., source, doubled, later)) in (1..).zip(like) {
-                let damages = &mut self.model.arsenal.damages;
+                let damages = &mut self.model.damage_list.damages;
                 damages.push(later.clone());
                 self.after_all
                     .push(off_turn(rank..=rank, Effect::Deal(damages.len() - 1)));

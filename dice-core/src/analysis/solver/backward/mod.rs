@@ -13,13 +13,13 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use self::pass::Pass;
-use super::blame::Extent;
-use super::course::Course;
 use super::graph::{Edge, NodeKind};
 use super::kernel::Kernel;
 use super::layout::{Layout, Planner, Route};
+use super::round_graph::RoundGraph;
 use super::scale::Scaled;
 use super::strategy::{Cell, Strategy, Worth, group_by};
+use super::too_large::Extent;
 use super::verdict::{Ties, Verdict};
 use crate::attack::Summands;
 use crate::distribution::{Weights, bits_of_power, width_of};
@@ -42,7 +42,7 @@ pub(crate) struct Solution {
 /// All that solving a round needs, but for the round after it.
 #[derive(Debug)]
 struct Problem {
-    course: Course,
+    round_graph: RoundGraph,
     kernels: Vec<Kernel>,
     scaled: Scaled,
     /// The hit points that the choices go by, and one more.
@@ -80,9 +80,9 @@ struct Round {
 }
 
 /// The mean of each damage as a whole number, and what they were all multiplied by.
-fn rewards(course: &Course) -> (Vec<UBig>, UBig) {
-    let means = course.tray.means();
-    let used: BTreeSet<_> = course
+fn rewards(round_graph: &RoundGraph) -> (Vec<UBig>, UBig) {
+    let means = round_graph.tray.means();
+    let used: BTreeSet<_> = round_graph
         .damages
         .iter()
         .flat_map(|damage| &damage.dice)
@@ -103,22 +103,22 @@ fn rewards(course: &Course) -> (Vec<UBig>, UBig) {
             .sum();
         dice + &scale * damage.fixed as u64
     };
-    (course.damages.iter().map(reward).collect(), scale)
+    (round_graph.damages.iter().map(reward).collect(), scale)
 }
 
 impl Problem {
     fn new(model: &Model, meter: &Meter) -> Result<Self> {
-        let course = Course::new(model, Some(model.rounds), meter)?;
+        let round_graph = RoundGraph::new(model, Some(model.rounds), meter)?;
         let hp = model.hp.filter(|_| model.reads_hp()).unwrap_or(0);
-        let kernels = Kernel::all(&course, hp, meter)?;
-        let graph = &course.merged;
+        let kernels = Kernel::all(&round_graph, hp, meter)?;
+        let graph = &round_graph.merged;
         let scaled = Scaled::new(
             graph,
-            |edge| Some(&kernels.get(course.damage(edge)?)?.total),
+            |edge| Some(&kernels.get(round_graph.damage(edge)?)?.total),
             meter,
         )?;
         let (rewards, reward_scale) = match model.objective {
-            Objective::Damage => rewards(&course),
+            Objective::Damage => rewards(&round_graph),
             Objective::Kill => (Vec::new(), UBig::ONE),
         };
         let most =
@@ -134,13 +134,13 @@ impl Problem {
             .flatten()
             .for_each(|&node| last_use[node] = usize::MAX);
         let (levels, objective) = ((hp as usize).saturating_add(1), model.objective);
-        let starts = course
+        let starts = round_graph
             .start_states
             .iter()
             .filter(|_| model.setting == Setting::Listed);
         Ok(Self {
             is_won: starts.map(State::is_over).collect(),
-            course,
+            round_graph,
             kernels,
             scaled,
             hp,
@@ -154,7 +154,7 @@ impl Problem {
     }
 
     fn kernel(&self, edge: &Edge) -> Option<&Kernel> {
-        self.kernels.get(self.course.damage(edge)?)
+        self.kernels.get(self.round_graph.damage(edge)?)
     }
 
     /// The rounds from first to last. Refuses as soon as it is plain that they cannot be solved.
@@ -198,7 +198,7 @@ impl Problem {
         let cells = |node: usize| product([layout.points[node].len() as u64, self.levels as u64]);
         let (mut cost, mut live) = (Cost::default(), 0u64);
         for index in layout.reached() {
-            let node = &self.course.merged.nodes[index];
+            let node = &self.round_graph.merged.nodes[index];
             for (edge, factor) in node.edges.iter().zip(&self.scaled.factors[index]) {
                 let dealing = self
                     .kernel(edge)
@@ -244,12 +244,12 @@ impl Problem {
             layout: &plan.layout,
             width: width_of(&(&later * &self.scaled.round * &self.most)),
             later: &later,
-            worths: vec![None; self.course.merged.nodes.len()],
+            worths: vec![None; self.round_graph.merged.nodes.len()],
             meter,
         };
         let mut verdicts = BTreeMap::new();
         for index in plan.layout.reached() {
-            let node = &self.course.merged.nodes[index];
+            let node = &self.round_graph.merged.nodes[index];
             let worth = match node.kind {
                 NodeKind::End(start) => {
                     pass.at_end(index, start, next.zip(plan.onward.get(&start)))
@@ -270,7 +270,7 @@ impl Problem {
                 pass.worths[edge.to] = None;
             }
         }
-        let starts = self.course.merged.starts.iter().flatten();
+        let starts = self.round_graph.merged.starts.iter().flatten();
         let worths = starts
             .filter_map(|&node| Some((node, pass.worths[node].take()?)))
             .collect();
@@ -306,12 +306,12 @@ impl Solution {
             .check(Limit::States, model.rounds.into())
             .map_err(|error| error.under("rounds"))?;
         let problem = Problem::new(model, meter)?;
-        let mut planner = Planner::new(&problem.course, meter);
+        let mut planner = Planner::new(&problem.round_graph, meter);
         let plans = problem
             .plan(model.rounds, &mut planner, meter)
             .map_err(|error| {
-                Extent::of(model, &problem.course, model.rounds, problem.hp)
-                    .blame(error, planner.most_points())
+                Extent::of(model, &problem.round_graph, model.rounds, problem.hp)
+                    .too_large(error, planner.most_points())
             })?;
         let (mut rounds, mut ties) = (Vec::new(), Ties::default());
         for plan in plans.into_iter().rev() {
@@ -340,17 +340,17 @@ impl Solution {
 
     /// The objective under the best policy.
     pub fn value(&self) -> Fraction {
-        let (course, round) = (self.course(), &self.rounds[self.rounds.len() - 1]);
-        let node = course.merged.start_node(0);
-        let place = round.plan.layout.place(node, course.axes.origin());
+        let (round_graph, round) = (self.round_graph(), &self.rounds[self.rounds.len() - 1]);
+        let node = round_graph.merged.start_node(0);
+        let place = round.plan.layout.place(node, round_graph.axes.origin());
         let worth = round.worths[&node].get((place + 1) * self.problem.levels - 1);
         Fraction::ratio(worth, self.problem.denominator(round, node))
     }
 }
 
 impl Strategy for Solution {
-    fn course(&self) -> &Course {
-        &self.problem.course
+    fn round_graph(&self) -> &RoundGraph {
+        &self.problem.round_graph
     }
 
     fn ties(&self) -> &Ties {

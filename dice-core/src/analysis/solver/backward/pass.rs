@@ -30,7 +30,7 @@ impl Pass<'_> {
 
     pub fn at_end(&self, node: usize, start: usize, next: Option<(&Round, &Route)>) -> Weights {
         let Problem {
-            course,
+            round_graph,
             scaled,
             levels,
             objective,
@@ -38,7 +38,7 @@ impl Pass<'_> {
         } = self.problem;
         let mut worth = self.zeros(node);
         if let Some((next, route)) = next {
-            let first = course.merged.start_node(start);
+            let first = round_graph.merged.start_node(start);
             let (after, factor) = (
                 next.worths[&first].at_width(self.width),
                 scaled.start_factor(first),
@@ -59,7 +59,7 @@ impl Pass<'_> {
     /// What some edges of a node contribute to its worth.
     pub fn sum(&self, node: usize, edges: std::ops::Range<usize>) -> Result<Weights> {
         let Problem {
-            course,
+            round_graph,
             scaled,
             levels,
             rewards,
@@ -68,7 +68,7 @@ impl Pass<'_> {
         let (mut worth, mut reward) = (self.zeros(node), UBig::ZERO);
         for number in edges {
             let (edge, factor) = (
-                &course.merged.nodes[node].edges[number],
+                &round_graph.merged.nodes[node].edges[number],
                 &scaled.factors[node][number],
             );
             let Some(after) = &self.worths[edge.to] else {
@@ -87,7 +87,10 @@ impl Pass<'_> {
                     worth.add_run(own, after, there, len, factor);
                 }
             }
-            if let Some(mean) = course.damage(edge).and_then(|damage| rewards.get(damage)) {
+            if let Some(mean) = round_graph
+                .damage(edge)
+                .and_then(|damage| rewards.get(damage))
+            {
                 reward += scaled.unit(node, &edge.chance) * mean;
             }
         }
@@ -103,8 +106,8 @@ impl Pass<'_> {
         ties: &mut Ties,
         watch: &mut dyn FnMut(usize, &Weights),
     ) -> Result<Contest> {
-        let (course, levels) = (&self.problem.course, self.problem.levels);
-        let node = &course.merged.nodes[index];
+        let (round_graph, levels) = (&self.problem.round_graph, self.problem.levels);
+        let node = &round_graph.merged.nodes[index];
         let better = node.prefers(Ordering::Greater);
         let mut contest = Contest::new(
             self.layout.points[index].len() * levels,
@@ -115,7 +118,7 @@ impl Pass<'_> {
         for (number, edge) in node.edges.iter().enumerate() {
             let worth = self.sum(index, number..number + 1)?;
             watch(index, &worth);
-            let needs = course.needs_hp(edge);
+            let needs = round_graph.needs_hp(edge);
             let hp = *needs.start() as usize..levels.min((*needs.end() as usize).saturating_add(1));
             let places = steps(&self.layout.routes[index][number]);
             let open = places.flat_map(|(place, _)| hp.clone().map(move |hp| place * levels + hp));

@@ -282,14 +282,14 @@ impl<'a> Reach<'a> {
     }
 
     pub fn edits_blow(&self, effect: &BlowEffect, attack: usize) -> bool {
-        let (attack, arsenal) = (&self.model.attacks[attack], &self.model.arsenal);
+        let (attack, damage_list) = (&self.model.attacks[attack], &self.model.damage_list);
         let of_rules = self.model.rules.iter().flat_map(Rule::damages);
         let parts = || {
             [attack.weapon]
                 .into_iter()
                 .chain(attack.extras())
                 .chain(of_rules.clone())
-                .map(|part| &arsenal.damages[part])
+                .map(|part| &damage_list.damages[part])
         };
         let has_dice = |all_dice: bool| {
             parts()
@@ -307,7 +307,9 @@ impl<'a> Reach<'a> {
             | BlowEffect::Resist(_)
             | BlowEffect::Halve => true,
             BlowEffect::AddWeaponDice(count) => *count > 0 && has_dice(false),
-            BlowEffect::Explode(cap) => *cap > 0 && arsenal.damages[attack.weapon].has_loose_dice(),
+            BlowEffect::Explode(cap) => {
+                *cap > 0 && damage_list.damages[attack.weapon].has_loose_dice()
+            }
             BlowEffect::BestOfTwo { .. } => has_dice(false),
             BlowEffect::RerollDice { count, all_dice } => {
                 *count > 0
@@ -317,7 +319,7 @@ impl<'a> Reach<'a> {
             }
             BlowEffect::IgnoreResistance(name) => deals(name),
             BlowEffect::EditDice(edit) => {
-                let edit = &arsenal.edits[*edit];
+                let edit = &damage_list.edits[*edit];
                 has_dice(edit.all_dice) && edit.kind.as_ref().is_none_or(deals)
             }
         }

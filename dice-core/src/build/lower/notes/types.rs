@@ -84,7 +84,7 @@ pub(super) fn notes(
         .any(|name| name != "all")
     {
         for attack in &model.attacks {
-            let weapon = &model.arsenal.damages[attack.weapon];
+            let weapon = &model.damage_list.damages[attack.weapon];
             if weapon.main_type().is_empty() && weapon.expr.text().trim() != "0" {
                 notes.push(format!("{}.damage: this states no damage type, so the target's defences against types do not meet it", attack.key));
             }
@@ -105,7 +105,7 @@ fn suggestion(name: &str) -> String {
 fn types_named_by<'a>(rule: &'a Rule, model: &'a Model) -> impl Iterator<Item = &'a str> {
     let of_effects = rule.blow_effects().filter_map(|effect| match effect {
         BlowEffect::IgnoreResistance(name) => Some(name),
-        BlowEffect::EditDice(edit) => model.arsenal.edits[*edit].kind.as_ref(),
+        BlowEffect::EditDice(edit) => model.damage_list.edits[*edit].kind.as_ref(),
         _ => None,
     });
     of_effects.chain(&rule.guard.types).map(String::as_str)

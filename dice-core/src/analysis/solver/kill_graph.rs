@@ -1,9 +1,9 @@
-//! What is the same at every level of the climb to a kill.
+//! What is the same at every level of hit points on the way to a kill.
 
-use super::course::Course;
 use super::graph::Edge;
 use super::kernel::Kernel;
 use super::layout::{Layout, Route};
+use super::round_graph::RoundGraph;
 use super::scale::Scaled;
 use crate::Result;
 use crate::data::Numbered;
@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Debug)]
-pub(super) struct Slope {
-    pub course: Course,
+pub(super) struct KillGraph {
+    pub round_graph: RoundGraph,
     pub layout: Arc<Layout>,
     pub kernels: Vec<Kernel>,
     pub scaled: Scaled,
@@ -31,25 +31,25 @@ pub(super) struct Slope {
     pub unknowns: BTreeMap<usize, usize>,
 }
 
-impl Slope {
+impl KillGraph {
     pub fn new(
-        course: Course,
+        round_graph: RoundGraph,
         kernels: Vec<Kernel>,
         layout: Arc<Layout>,
         onward: BTreeMap<usize, Route>,
         meter: &Meter,
     ) -> Result<Self> {
-        let graph = &course.merged;
+        let graph = &round_graph.merged;
         let scaled = Scaled::new(
             graph,
-            |edge| Some(&kernels[course.damage(edge)?].total),
+            |edge| Some(&kernels[round_graph.damage(edge)?].total),
             meter,
         )?;
         let (mut blows, mut depths) = (Numbered::default(), vec![0; graph.nodes.len()]);
         let (mut stays, mut loops) = (Vec::new(), Vec::<bool>::new());
         for (node, factors) in graph.nodes.iter().zip(&scaled.factors) {
             let mut stay = |(edge, factor): (&Edge, &UBig)| {
-                let Some(damage) = course.damage(edge) else {
+                let Some(damage) = round_graph.damage(edge) else {
                     return factor.clone();
                 };
                 blows.insert((edge.to, damage));
@@ -77,7 +77,7 @@ impl Slope {
             count += layout.points[node].len();
         }
         Ok(Self {
-            course,
+            round_graph,
             layout,
             kernels,
             scaled,
@@ -120,7 +120,7 @@ impl Slope {
         let deciding = self
             .layout
             .reached()
-            .filter(|&node| self.course.merged.nodes[node].decides());
+            .filter(|&node| self.round_graph.merged.nodes[node].decides());
         deciding.map(|node| self.points(node) as u64).sum()
     }
 }

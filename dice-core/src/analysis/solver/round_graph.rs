@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use super::graph::{Edge, Graph};
 use crate::attack::{Summands, Tray};
 use crate::rules::Model;
-use crate::rules::{Axes, Deeds, Op, Origin, Pick, Point, State};
+use crate::rules::{Axes, Changes, Op, Origin, Pick, Point, State};
 
 #[derive(Debug)]
-pub(crate) struct Course {
+pub(crate) struct RoundGraph {
     /// A node for each state, as a player would see it. Only a policy's table needs these.
     pub detailed: Graph,
     /// One node for all the states that go on alike, such as the d20's faces that hit.
@@ -23,8 +23,8 @@ pub(crate) struct Course {
     /// For each detailed choice, its state and what each edge stands for.
     pub choices: FxHashMap<usize, (State, Vec<Pick>)>,
     pub start_states: Vec<State>,
-    pub deeds: Vec<Deeds>,
-    /// For each of the deeds, the number of its ops among the distinct lists of them; 0 for none.
+    pub changes: Vec<Changes>,
+    /// For each of the changes, the number of its ops among the distinct lists of them; 0 for none.
     pub(super) shifts: Vec<usize>,
     pub axes: Axes,
     pub damages: Vec<Summands>,
@@ -32,17 +32,17 @@ pub(crate) struct Course {
     pub tray: Tray,
 }
 
-impl Course {
-    pub fn deeds(&self, edge: &Edge) -> &Deeds {
-        &self.deeds[edge.deeds]
+impl RoundGraph {
+    pub fn changes(&self, edge: &Edge) -> &Changes {
+        &self.changes[edge.changes]
     }
 
     pub fn damage(&self, edge: &Edge) -> Option<usize> {
-        self.deeds(edge).damage
+        self.changes(edge).damage
     }
 
     fn ops(&self, edge: &Edge) -> &[Op] {
-        &self.deeds(edge).ops
+        &self.changes(edge).ops
     }
 
     /// Where an edge takes a point; `None` if it is closed there.
@@ -63,7 +63,7 @@ impl Course {
 
     /// The hit points at which an edge is open.
     pub fn needs_hp(&self, edge: &Edge) -> RangeInclusive<u32> {
-        self.deeds(edge).needs_hp.clone().unwrap_or(0..=u32::MAX)
+        self.changes(edge).needs_hp.clone().unwrap_or(0..=u32::MAX)
     }
 
     pub fn is_open(&self, edge: &Edge, point: Point, hp: u32) -> bool {

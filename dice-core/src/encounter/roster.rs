@@ -1,10 +1,10 @@
-//! [`Cast`]: an encounter made ready to play.
+//! [`Roster`]: an encounter made ready to play.
 
 use std::collections::BTreeMap;
 
 use super::join::{Link, Member, Slot, join, members};
 use super::spec::{Encounter, Focus, Initiative};
-use crate::analysis::solver::Course;
+use crate::analysis::solver::RoundGraph;
 use crate::distribution::Table;
 use crate::error::{printable, quote};
 use crate::limits::Meter;
@@ -34,10 +34,10 @@ pub(super) struct Creature {
     pub member: Member,
     pub hp: u32,
     pub focus: Focus,
-    pub course: Course,
-    /// The counters that are axes of its course, with their links.
+    pub round_graph: RoundGraph,
+    /// The counters that are axes of its round_graph, with their links.
     pub axes: Vec<(usize, Link)>,
-    /// The place among the cast's tables of its first damage, and of each amount of aid.
+    /// The place among the roster's tables of its first damage, and of each amount of aid.
     pub first_table: usize,
     pub aid_tables: BTreeMap<usize, usize>,
     /// Its slots that need concentration.
@@ -49,7 +49,7 @@ pub(super) struct Creature {
     pub disabling: Vec<usize>,
 }
 
-pub(super) struct Cast {
+pub(super) struct Roster {
     pub creatures: Vec<Creature>,
     pub slots: Vec<Slot>,
     pub tables: Vec<Table>,
@@ -67,9 +67,9 @@ fn too_large(member: &Member, what: &str) -> Error {
     )
 }
 
-fn longest_path(course: &Course) -> usize {
+fn longest_path(round_graph: &RoundGraph) -> usize {
     let mut depths: Vec<usize> = Vec::new();
-    for node in &course.merged.nodes {
+    for node in &round_graph.merged.nodes {
         depths.push(
             node.edges
                 .iter()
@@ -81,7 +81,7 @@ fn longest_path(course: &Course) -> usize {
     depths.into_iter().max().unwrap_or(0)
 }
 
-impl Cast {
+impl Roster {
     pub fn new(encounter: &Encounter, meter: &Meter) -> Result<Self> {
         let mut members = members(encounter, meter)?;
         let mut notes = Vec::new();
@@ -107,7 +107,7 @@ impl Cast {
             .iter()
             .map(|slot| is_resource(slot).then(|| places.next()).flatten())
             .collect();
-        let mut cast = Self {
+        let mut roster = Self {
             creatures: Vec::new(),
             slots,
             tables: Vec::new(),
@@ -123,30 +123,31 @@ impl Cast {
                 encounter.focus.party
             };
             let key = member.key.clone();
-            cast.add(member, focus, meter)
+            roster
+                .add(member, focus, meter)
                 .map_err(|error| error.under(key))?;
         }
-        Ok(cast)
+        Ok(roster)
     }
 
     fn add(&mut self, member: Member, focus: Focus, meter: &Meter) -> Result<()> {
         let (own, model) = (self.creatures.len(), &member.model);
         let axes = Axes::wide(model)
             .ok_or_else(|| too_large(&member, "has too many counters to follow on so many foes"))?;
-        let course = Course::of_creature(model, &axes, meter)?;
-        if longest_path(&course) > LONGEST_TURN {
+        let round_graph = RoundGraph::of_creature(model, &axes, meter)?;
+        if longest_path(&round_graph) > LONGEST_TURN {
             return Err(too_large(&member, "has too many attacks in a turn"));
         }
         let first_table = self.tables.len();
-        for damage in &course.damages {
-            self.tables.push(course.tray.table(damage, meter)?);
+        for damage in &round_graph.damages {
+            self.tables.push(round_graph.tray.table(damage, meter)?);
         }
         let mut aid_tables = BTreeMap::new();
         for effect in model.rules.iter().flat_map(|rule| &rule.effects) {
             if let Effect::Aid(_, amount) = *effect {
                 aid_tables.insert(amount, self.tables.len());
                 self.tables
-                    .push(model.arsenal.damages[amount].table(meter)?);
+                    .push(model.damage_list.damages[amount].table(meter)?);
             }
         }
         let slots = |test: &dyn Fn(&Slot) -> bool| {
@@ -167,7 +168,7 @@ impl Cast {
                 .enumerate()
                 .filter(|(counter, _)| axes.has(*counter))
                 .collect(),
-            course,
+            round_graph,
             first_table,
             aid_tables,
             held: slots(&|slot| slot.owner == own && slot.counter.concentration),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::course::Course;
+use super::round_graph::RoundGraph;
 use crate::error::quote;
 use crate::rules::Window;
 use crate::rules::{BlowEffect, Model};
@@ -128,31 +128,31 @@ fn options(count: usize) -> Option<(u64, String)> {
 /// What a graph is multiplied by, once it has been explored.
 pub(super) struct Extent<'a> {
     model: &'a Model,
-    course: &'a Course,
+    round_graph: &'a RoundGraph,
     rounds: u32,
     hp: u32,
 }
 
 impl<'a> Extent<'a> {
-    pub fn of(model: &'a Model, course: &'a Course, rounds: u32, hp: u32) -> Self {
+    pub fn of(model: &'a Model, round_graph: &'a RoundGraph, rounds: u32, hp: u32) -> Self {
         Self {
             model,
-            course,
+            round_graph,
             rounds,
             hp,
         }
     }
 
     /// `points` are the most that some node was found to be reached at.
-    pub fn blame(&self, error: Error, points: &[Point]) -> Error {
+    pub fn too_large(&self, error: Error, points: &[Point]) -> Error {
         let values = |counter| {
             points
                 .iter()
-                .filter_map(|&point| self.course.axes.value(point, counter))
+                .filter_map(|&point| self.round_graph.axes.value(point, counter))
                 .collect()
         };
         let mut causes = counters(self.model, values);
-        let choices = self.course.choices.values();
+        let choices = self.round_graph.choices.values();
         causes.extend(
             choices
                 .map(|(_, picks)| picks.len())

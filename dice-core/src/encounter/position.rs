@@ -1,9 +1,9 @@
-//! [`Scene`]: all that the rest of a fight depends on.
+//! [`Position`]: all that the rest of a fight depends on.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::cast::Cast;
 use super::join::{Link, Slot};
+use super::roster::Roster;
 use super::spec::Focus;
 use crate::rules::Aid;
 use crate::rules::{Count, WidePoint};
@@ -21,7 +21,7 @@ pub(super) enum Next {
     After(u8),
 }
 
-/// A creature on its way through its course.
+/// A creature on its way through its round_graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Acting {
     pub creature: usize,
@@ -33,7 +33,7 @@ pub(super) struct Acting {
 /// What must be rolled before anyone goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pending {
-    /// Damage if there is no `aid`, by one of the cast's tables.
+    /// Damage if there is no `aid`, by one of the roster's tables.
     Amount {
         aid: Option<Aid>,
         table: usize,
@@ -45,7 +45,7 @@ pub(super) enum Pending {
     },
 }
 
-/// A scene but for the hit points, which many scenes share.
+/// A position but for the hit points, which many positions share.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Context {
     pub order: Few<u8>,
@@ -53,9 +53,9 @@ pub(super) struct Context {
     pub acting: Option<Acting>,
     /// The next one last.
     pub pending: SmallVec<[Pending; 2]>,
-    /// By slot. While a creature acts, its own are in the scene's point.
+    /// By slot. While a creature acts, its own are in the position's point.
     pub counts: Few<Count>,
-    /// By creature, the start of its course that it goes on from.
+    /// By creature, the start of its round_graph that it goes on from.
     pub starts: Few<u32>,
     pub temporary_hp: Few<u32>,
     /// A bit for each creature that has been out.
@@ -63,28 +63,32 @@ pub(super) struct Context {
 }
 
 #[derive(Clone)]
-pub(super) struct Scene {
+pub(super) struct Position {
     pub context: Context,
     pub hp: Few<u32>,
     /// All that the acting creature knows.
     pub point: WidePoint,
 }
 
-impl Scene {
-    pub fn first(cast: &Cast, order: Vec<u8>) -> Self {
+impl Position {
+    pub fn first(roster: &Roster, order: Vec<u8>) -> Self {
         let context = Context {
             order: order.into(),
             next: Next::Round,
             acting: None,
             pending: SmallVec::new(),
-            counts: cast.slots.iter().map(Slot::at_start).collect(),
-            starts: smallvec![0; cast.creatures.len()],
-            temporary_hp: smallvec![0; cast.creatures.len()],
+            counts: roster.slots.iter().map(Slot::at_start).collect(),
+            starts: smallvec![0; roster.creatures.len()],
+            temporary_hp: smallvec![0; roster.creatures.len()],
             dropped: 0,
         };
         Self {
             context,
-            hp: cast.creatures.iter().map(|creature| creature.hp).collect(),
+            hp: roster
+                .creatures
+                .iter()
+                .map(|creature| creature.hp)
+                .collect(),
             point: 0,
         }
     }
@@ -92,25 +96,25 @@ impl Scene {
     /// The targets of a creature that stand.
     pub fn standing<'a>(
         &'a self,
-        cast: &'a Cast,
+        roster: &'a Roster,
         creature: usize,
     ) -> impl Iterator<Item = usize> + 'a {
-        let foes = &cast.creatures[creature].member.foes;
+        let foes = &roster.creatures[creature].member.foes;
         (0..foes.len()).filter(|&target| self.hp[foes[target]] > 0)
     }
 
-    fn allies(&self, cast: &Cast, creature: usize) -> impl Iterator<Item = usize> + use<> {
-        let side = match cast.party_size() {
+    fn allies(&self, roster: &Roster, creature: usize) -> impl Iterator<Item = usize> + use<> {
+        let side = match roster.party_size() {
             size if creature < size => 0..size,
-            size => size..cast.creatures.len(),
+            size => size..roster.creatures.len(),
         };
         side.filter(move |&other| other != creature)
     }
 
-    fn aim(&self, cast: &Cast, acting: Acting) -> usize {
+    fn aim(&self, roster: &Roster, acting: Acting) -> usize {
         let (creature, mut standing) = (
-            &cast.creatures[acting.creature],
-            self.standing(cast, acting.creature),
+            &roster.creatures[acting.creature],
+            self.standing(roster, acting.creature),
         );
         let aim = match creature.focus {
             Focus::Listed => standing.next(),
@@ -120,12 +124,12 @@ impl Scene {
         aim.unwrap_or(0)
     }
 
-    /// Makes the point say what the rest of the scene does.
-    pub fn load(&mut self, cast: &Cast) {
+    /// Makes the point say what the rest of the position does.
+    pub fn load(&mut self, roster: &Roster) {
         let Some(acting) = self.context.acting else {
             return;
         };
-        let (creature, counts) = (&cast.creatures[acting.creature], &self.context.counts);
+        let (creature, counts) = (&roster.creatures[acting.creature], &self.context.counts);
         let mut point = 0;
         for (counter, link) in &creature.axes {
             let count = match *link {
@@ -135,51 +139,51 @@ impl Scene {
                 }
                 Link::Hp(foe) => Count::of(self.hp[foe]),
                 Link::Allies(own) => Count::of(
-                    self.allies(cast, own)
+                    self.allies(roster, own)
                         .filter(|&ally| self.hp[ally] > 0)
                         .count() as u32,
                 ),
-                Link::Foes(own) => Count::of(self.standing(cast, own).count() as u32),
-                Link::Aim => Count::of(self.aim(cast, acting) as u32),
+                Link::Foes(own) => Count::of(self.standing(roster, own).count() as u32),
+                Link::Aim => Count::of(self.aim(roster, acting) as u32),
             };
-            point = creature.course.axes.with_count(point, *counter, count);
+            point = creature.round_graph.axes.with_count(point, *counter, count);
         }
         self.point = point;
     }
 
     /// Makes the counts say what the point does.
-    pub fn store(&mut self, cast: &Cast) {
+    pub fn store(&mut self, roster: &Roster) {
         let Some(acting) = self.context.acting else {
             return;
         };
-        let creature = &cast.creatures[acting.creature];
+        let creature = &roster.creatures[acting.creature];
         for (counter, link) in &creature.axes {
             if let (&Link::Slot(slot), Some(count)) =
-                (link, creature.course.axes.count(self.point, *counter))
+                (link, creature.round_graph.axes.count(self.point, *counter))
             {
                 self.context.counts[slot] = count;
             }
         }
     }
 
-    pub fn reset(&mut self, cast: &Cast, slots: &[usize]) {
+    pub fn reset(&mut self, roster: &Roster, slots: &[usize]) {
         for &slot in slots {
-            self.context.counts[slot] = cast.slots[slot].at_start();
+            self.context.counts[slot] = roster.slots[slot].at_start();
         }
     }
 
-    pub fn is_any_raised(&self, cast: &Cast, slots: &[usize]) -> bool {
+    pub fn is_any_raised(&self, roster: &Roster, slots: &[usize]) -> bool {
         slots
             .iter()
-            .any(|&slot| self.context.counts[slot].value > cast.slots[slot].counter.start)
+            .any(|&slot| self.context.counts[slot].value > roster.slots[slot].counter.start)
     }
 
     /// Whom some aid of the acting creature goes to, and whether they need it.
-    pub fn patient(&self, cast: &Cast, healer: usize, aid: Aid) -> (usize, bool) {
+    pub fn patient(&self, roster: &Roster, healer: usize, aid: Aid) -> (usize, bool) {
         let fallen = self
-            .allies(cast, healer)
+            .allies(roster, healer)
             .find(|&ally| aid == Aid::HealAlly && self.hp[ally] == 0);
-        let is_hurt = 2 * u64::from(self.hp[healer]) < u64::from(cast.creatures[healer].hp);
+        let is_hurt = 2 * u64::from(self.hp[healer]) < u64::from(roster.creatures[healer].hp);
         let is_covered = aid == Aid::Temporary && self.context.temporary_hp[healer] > 0;
         fallen.map_or((healer, is_hurt && !is_covered), |ally| (ally, true))
     }

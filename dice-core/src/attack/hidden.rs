@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::armoury::{Armoury, Hand};
 use super::blow::{Blow, Shown, insert_sorted};
+use super::calculator::{DamageCalculator, Hand};
 use super::hand::Group;
 use crate::distribution::Table;
 use crate::limits::{Limit, product};
@@ -43,7 +43,7 @@ impl Rounding {
     }
 }
 
-impl<'a> Armoury<'a> {
+impl<'a> DamageCalculator<'a> {
     /// `None` if the damage depends on the group at `place` in more ways than rounding.
     pub(super) fn rounding(&self, blow: &Blow, hand: &Hand<'a>, place: usize) -> Option<Rounding> {
         let own = hand
@@ -62,7 +62,7 @@ impl<'a> Armoury<'a> {
     }
 
     /// Rolls a group, and shows at most `lowest` of its low dice.
-    pub(super) fn roll_veiled(
+    pub(super) fn roll_hidden(
         &mut self,
         group: &Group,
         lowest: usize,
@@ -73,10 +73,10 @@ impl<'a> Armoury<'a> {
         let mut views = Vec::new();
         for (lowest, rest) in rests {
             for (_, rest) in rest.partition(|sum| sum.rem_euclid(rounding.divisor), self.meter)? {
-                let veiled = self.tray.summands(&rest, self.meter)?;
+                let hidden = self.tray.summands(&rest, self.meter)?;
                 let shown = Shown {
                     lowest: lowest.clone(),
-                    veiled: Some(self.veiled.insert_full(veiled).0),
+                    hidden: Some(self.hidden.insert_full(hidden).0),
                     ..Shown::default()
                 };
                 views.push((shown, Fraction::ratio(rest.total().clone(), total.clone())));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::blow::{Blow, Rerolls, Shown};
 use super::defences::Defences;
-use super::hand::{Arsenal, Group};
+use super::hand::{DamageList, Group};
 use super::portion::{Portion, portions};
 use super::summands::{Summands, Tray};
 use crate::data::Numbered;
@@ -14,14 +14,14 @@ use crate::limits::Meter;
 use crate::{Fraction, Result};
 
 /// Works out blows, and remembers those it has met.
-pub(crate) struct Armoury<'a> {
-    pub(super) arsenal: &'a Arsenal,
+pub(crate) struct DamageCalculator<'a> {
+    pub(super) damage_list: &'a DamageList,
     /// By target.
     pub(super) defences: &'a [Defences],
     pub(super) meter: &'a Meter<'a>,
     pub tray: Tray,
-    /// What each [`Shown::veiled`] stands for.
-    pub(super) veiled: Numbered<Summands>,
+    /// What each [`Shown::hidden`] stands for.
+    pub(super) hidden: Numbered<Summands>,
     hands: FxHashMap<Blow, Rc<Hand<'a>>>,
     known_portions: FxHashMap<PortionKey, Rc<Summands>>,
     pub(super) known_gains: FxHashMap<(PortionKey, Rerolls), Gains>,
@@ -54,14 +54,18 @@ impl Hand<'_> {
     }
 }
 
-impl<'a> Armoury<'a> {
-    pub fn new(arsenal: &'a Arsenal, defences: &'a [Defences], meter: &'a Meter<'a>) -> Self {
+impl<'a> DamageCalculator<'a> {
+    pub fn new(
+        damage_list: &'a DamageList,
+        defences: &'a [Defences],
+        meter: &'a Meter<'a>,
+    ) -> Self {
         Self {
-            arsenal,
+            damage_list,
             defences,
             meter,
             tray: Tray::default(),
-            veiled: Numbered::default(),
+            hidden: Numbered::default(),
             hands: FxHashMap::default(),
             known_portions: FxHashMap::default(),
             known_gains: FxHashMap::default(),
@@ -73,7 +77,7 @@ impl<'a> Armoury<'a> {
         if let Some(hand) = self.hands.get(&unseen) {
             return Ok(hand.clone());
         }
-        let groups = self.with_earlier(blow, self.arsenal.hand(blow, self.meter)?)?;
+        let groups = self.with_earlier(blow, self.damage_list.hand(blow, self.meter)?)?;
         let defences = self.defences[blow.target].meeting(blow);
         let hand = Rc::new(Hand {
             number: self.hands.len(),
@@ -119,8 +123,8 @@ impl<'a> Armoury<'a> {
         self.tray.add(&mut sum, &group.die, to_roll, self.meter)?;
         if let Some(shown) = shown {
             sum.add_fixed(shown.total())?;
-            if let Some(veiled) = shown.veiled {
-                sum.add(&self.veiled[veiled])?;
+            if let Some(hidden) = shown.hidden {
+                sum.add(&self.hidden[hidden])?;
             }
         }
         Ok(sum)
