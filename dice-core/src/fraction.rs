@@ -381,3 +381,5 @@ impl<'de> Deserialize<'de> for Fraction {
         })
     }
 }
+
+crate::data::schema!("Fraction" for Fraction, |_| { "type": ["string", "number"], "examples": [0.3, "30%", "3/10"] });

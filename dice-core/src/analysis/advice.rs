@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Analysis;
+use super::Card;
 use crate::analysis::solver::Solution;
 use crate::limits::Meter;
 use crate::rules::{Model, UsePolicy, Window};
@@ -109,5 +110,15 @@ impl Analysis {
                 loss,
             })
             .collect())
+    }
+}
+
+impl Analysis {
+    /// The policy as a few rules that fit on a card.
+    pub fn card(&self) -> Result<&Card> {
+        let moments = self.policy()?.moments();
+        self.cached(&self.0.card, |solved, meter| {
+            Card::new(&solved.solution, moments, meter)
+        })
     }
 }

@@ -296,3 +296,21 @@ impl fmt::Debug for Analysis {
             .finish_non_exhaustive()
     }
 }
+
+impl Build {
+    /// Solves the build under the default limits.
+    ///
+    /// # Errors
+    /// As [`analyze_with`](Self::analyze_with).
+    pub fn analyze(&self) -> Result<Analysis> {
+        self.analyze_with(&Limits::default())
+    }
+
+    /// Finds the best choices and the exact mean.
+    ///
+    /// # Errors
+    /// If a key is wrong, rules loop for ever, or the job passes `limits`.
+    pub fn analyze_with(&self, limits: &Limits) -> Result<Analysis> {
+        Analysis::new(self, limits)
+    }
+}

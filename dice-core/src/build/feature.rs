@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::effect::Change;
-use super::feature_names::{names, sources};
 use super::levels::leveled;
+use super::library::{names, sources};
 use super::{Attack, Counter, Rule};
 use crate::data::{Many, Numeric, Shape, Text, fold, is_default, schema};
 use crate::{Error, Result};

@@ -1,11 +1,7 @@
 //! From the name that a player types to a feature of the library.
 
-use std::sync::LazyLock;
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::Feature;
+use super::library::sources;
 use crate::data::fold;
 use crate::error::quote;
 use crate::{Error, Result};
@@ -43,30 +39,6 @@ const NICKNAMES: [(&str, &str); 20] = [
     ("pathfinder_sneak_attack", "sneak_attack_pathfinder"),
     ("sneak_attack_pf2e", "sneak_attack_pathfinder"),
 ];
-
-/// Each feature's TOML, by its name. A line `#: name` starts one.
-pub(super) fn sources() -> &'static IndexMap<&'static str, &'static str, FxBuildHasher> {
-    static SOURCES: LazyLock<IndexMap<&str, &str, FxBuildHasher>> = LazyLock::new(|| {
-        let files = [
-            include_str!("features/dnd5e.toml"),
-            include_str!("features/classes.toml"),
-            include_str!("features/feats.toml"),
-            include_str!("features/spells.toml"),
-            include_str!("features/defences.toml"),
-            include_str!("features/pathfinder2e.toml"),
-        ];
-        let entries = files
-            .into_iter()
-            .flat_map(|file| file.split("\n#: ").skip(1));
-        let named = entries.filter_map(|entry| entry.split_once('\n'));
-        named.map(|(name, source)| (name.trim(), source)).collect()
-    });
-    &SOURCES
-}
-
-pub(super) fn names() -> Vec<&'static str> {
-    sources().keys().copied().collect()
-}
 
 /// The line of a feature's TOML that gives a key.
 fn line_of(name: &str, key: &str) -> &'static str {

@@ -12,9 +12,8 @@ use super::{
 use crate::data::{Format, Item, read_file};
 use crate::data::{Number, Source, Text, Version, is_default};
 use crate::error::quote;
-use crate::rules::Model;
 use crate::rules::{Objective, UsePolicy};
-use crate::{Ability, Analysis, Fraction, Limits, Mode, Result, Target};
+use crate::{Ability, Fraction, Mode, Result, Target};
 
 /// A character's attacks and rules against one target.
 ///
@@ -241,66 +240,6 @@ impl Build {
             true => change(&mut self.target),
             false => self.targets.iter_mut().for_each(change),
         }
-    }
-
-    /// The build's `defences` at its level, for another build to attack. Rules of its own, such
-    /// as a reaction, play a part only in an [`Encounter`](crate::fight::Encounter).
-    ///
-    /// ```
-    /// use dice_core::{Attack, Build, Target};
-    ///
-    /// let guard = Build::new(Target::new()).defences(Target::new().ac(16).hp(11));
-    /// let rogue = Build::new(guard.as_target()?).attack(Attack::new(7, "1d6+4"));
-    /// assert_eq!(rogue.analyze()?.mean().to_string(), "187/40");
-    /// # Ok::<(), dice_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If it has none, or a formula in them is wrong.
-    pub fn as_target(&self) -> Result<Target> {
-        crate::build::lower::as_target(self)
-    }
-
-    /// Checks the build without solving it. The AC and hit points may still be missing, and
-    /// so may the level: it must then be right at some level.
-    ///
-    /// # Errors
-    /// Names the first key that is wrong.
-    pub fn check(&self) -> Result<()> {
-        Model::at_each_stage(self).map(drop)
-    }
-
-    /// Remarks on what was written that has a meaning, though perhaps not the one intended, or
-    /// that changes nothing. Each starts with its key. An ordinary build has none.
-    ///
-    /// ```
-    /// use dice_core::{Attack, Build, Target};
-    ///
-    /// let build = Build::new(Target::new()).attack(Attack::new("+7/+2", "1d8"));
-    /// assert!(build.notes()?[0].contains("is read as a division"));
-    /// # Ok::<(), dice_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`check`](Self::check).
-    pub fn notes(&self) -> Result<Vec<String>> {
-        Model::at_each_stage(self).map(|model| model.notes)
-    }
-
-    /// Solves the build under the default limits.
-    ///
-    /// # Errors
-    /// As [`analyze_with`](Self::analyze_with).
-    pub fn analyze(&self) -> Result<Analysis> {
-        self.analyze_with(&Limits::default())
-    }
-
-    /// Finds the best choices and the exact mean.
-    ///
-    /// # Errors
-    /// If a key is wrong, rules loop for ever, or the job passes `limits`.
-    pub fn analyze_with(&self, limits: &Limits) -> Result<Analysis> {
-        Analysis::new(self, limits)
     }
 }
 

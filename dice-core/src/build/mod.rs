@@ -7,6 +7,7 @@ mod feature;
 mod feature_names;
 mod keys;
 mod levels;
+mod library;
 pub(crate) mod lower;
 #[cfg(feature = "formats")]
 mod preset;

@@ -5,17 +5,11 @@ use super::kernel::{runs, threshold};
 use super::outcomes::Outcomes;
 use super::size::{Size, bits_of_power};
 use super::sum::any_truncated;
+use super::table::Ranks;
 use super::table::Table;
 use super::weights::width_of;
 use crate::limits::{Meter, product};
 use crate::{Error, Fraction, Result};
-
-/// The dice that count, ranked from the highest: pass over `skip`, then `take` that many.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Ranks {
-    pub skip: u64,
-    pub take: u64,
-}
 
 /// The size of the sum of `take` of `count` dice.
 pub(crate) fn keep_size(die: &Table, count: u64, take: u64) -> Size {

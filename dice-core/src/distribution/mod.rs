@@ -16,7 +16,7 @@ mod weights;
 
 pub use public::{Bin, Dist};
 pub(crate) use {
-    keep::{Ranks, keep_size, keep_work},
+    keep::{keep_size, keep_work},
     kernel::combine::combinations,
     kernel::convolve::{convolve, work as convolve_work},
     kernel::ranks::{Hand, keep as keep_among},
@@ -24,7 +24,7 @@ pub(crate) use {
     ops::{combine_cost, either},
     outcomes::gcd,
     size::{Size, bits_of_power},
-    sum::{Copies, any_truncated, repeat_size, sum_cost},
-    table::Table,
+    sum::{any_truncated, repeat_size, sum_cost},
+    table::{Copies, Ranks, Table},
     weights::{Weights, width_of},
 };

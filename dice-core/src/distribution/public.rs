@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::keep::Ranks;
+use super::table::Ranks;
 use super::table::Table;
 use crate::limits::{Meter, product};
 use crate::{Error, Fraction, Limits, Result};

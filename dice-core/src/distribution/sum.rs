@@ -5,13 +5,11 @@ use super::kernel::recurrence::{self, Recurrence};
 use super::ops::{combine_cost, either};
 use super::outcomes::{Outcomes, gcd};
 use super::size::{Size, bits_of_power};
+use super::table::Copies;
 use super::table::Table;
 use super::weights::width_of;
 use crate::limits::{Meter, product};
 use crate::{Error, Fraction, Result};
-
-/// `count` independent copies of one table.
-pub(crate) type Copies = (Table, u64);
 
 /// The size of the sum of `count` copies of `die`, on the die's own grid.
 pub(crate) fn repeat_size(die: &Table, count: u64) -> Size {

@@ -276,3 +276,13 @@ impl std::hash::Hash for Table {
             .hash(state);
     }
 }
+
+/// The dice that count, ranked from the highest: pass over `skip`, then `take` that many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Ranks {
+    pub skip: u64,
+    pub take: u64,
+}
+
+/// `count` independent copies of one table.
+pub(crate) type Copies = (Table, u64);

@@ -14,6 +14,7 @@ mod odds;
 mod plan;
 mod play;
 mod position;
+mod questions;
 mod roster;
 mod simulate;
 mod spec;

@@ -1,4 +1,4 @@
-//! The exact course of a fight, one enemy at a time.
+//! The exact exchange of a fight, one enemy at a time.
 //!
 //! While one enemy is in front, every round is the same pair of independent blows, with weights
 //! a[d] of A and b[x] of B. A round in which neither does anything is divided out: a state that is
@@ -67,7 +67,7 @@ impl Front {
 }
 
 #[derive(Default)]
-struct Course {
+struct Exchange {
     standing: Row,
     loss: UBig,
     both_fall: UBig,
@@ -101,10 +101,10 @@ fn refuse_if_too_large(hero_hp: u32, fronts: &[Front], meter: &Meter) -> Result<
 
 pub(super) fn solve(hero_hp: u32, fronts: &[Front], meter: &Meter) -> Result<Odds> {
     refuse_if_too_large(hero_hp, fronts, meter)?;
-    let mut course = Course {
+    let mut exchange = Exchange {
         standing: [(hero_hp, UBig::ONE)].into(),
         denominator: UBig::ONE,
-        ..Course::default()
+        ..Exchange::default()
     };
     let mut stalled = false;
     for (index, front) in fronts.iter().enumerate() {
@@ -112,40 +112,40 @@ pub(super) fn solve(hero_hp: u32, fronts: &[Front], meter: &Meter) -> Result<Odd
         if stalled {
             break;
         }
-        course.play(
+        exchange.play(
             front,
             front.most_steps(hero_hp),
             index + 1 == fronts.len(),
             meter,
         )?;
     }
-    let share = |weight: UBig| Fraction::ratio(weight, course.denominator.clone());
-    let standing = share(course.standing.values().sum());
+    let share = |weight: UBig| Fraction::ratio(weight, exchange.denominator.clone());
+    let standing = share(exchange.standing.values().sum());
     let (win, stalemate) = if stalled {
         (Fraction::ZERO, standing)
     } else {
         (standing, Fraction::ZERO)
     };
-    let left = course
+    let left = exchange
         .standing
         .iter()
         .map(|(&hp, weight)| (hp.into(), weight.clone()))
-        .chain([(0, &course.loss + &course.both_fall)]);
+        .chain([(0, &exchange.loss + &exchange.both_fall)]);
     Ok(Odds {
         hp_left: Dist::from_table(
             Table::from_weights(left).expect("every fight ends or stalls"),
             meter.limits(),
         ),
-        mean_rounds: stalemate.is_zero().then(|| share(course.rounds.clone())),
-        loss: share(course.loss.clone()),
-        both_fall: share(course.both_fall.clone()),
+        mean_rounds: stalemate.is_zero().then(|| share(exchange.rounds.clone())),
+        loss: share(exchange.loss.clone()),
+        both_fall: share(exchange.both_fall.clone()),
         win,
         stalemate,
         trials: None,
     })
 }
 
-impl Course {
+impl Exchange {
     fn play(&mut self, front: &Front, steps: u64, is_last: bool, meter: &Meter) -> Result<()> {
         let (moves, misses) = (front.moves(), weight_of_nothing(&front.blow));
         let scale = moves.pow(steps as usize);

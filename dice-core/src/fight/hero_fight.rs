@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Odds;
 use super::exact::{self, Front};
 use super::swing::Swing;
 use super::{Bestiary, Combatant};
@@ -50,26 +51,6 @@ impl<'de> Deserialize<'de> for Entry {
             },
         )
     }
-}
-
-/// How a [`Fight`] ends. The four chances sum to exactly 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Odds {
-    /// The hero stands and every enemy has fallen.
-    pub win: Fraction,
-    /// The hero falls and some enemy stands.
-    pub loss: Fraction,
-    /// The hero and the last enemy fall in the same round.
-    pub both_fall: Fraction,
-    /// A point is reached at which neither side can hurt the other.
-    pub stalemate: Fraction,
-    /// The hero's hit points at the end; 0 if fallen.
-    pub hp_left: Dist,
-    /// The mean number of rounds; `None` if there can be a stalemate.
-    pub mean_rounds: Option<Fraction>,
-    /// `None` if all of this is exact; else the number of simulated fights that it counts.
-    pub trials: Option<u32>,
 }
 
 /// One attacker against one defender; see [`Fight::matchups`].

@@ -18,12 +18,14 @@ mod creature;
 mod exact;
 mod formulas;
 mod hero_fight;
+mod odds;
 mod swing;
 
 pub use crate::analysis::RoundsToKill;
 pub use crate::encounter::{Encounter, EncounterOdds, Fate, Figures, Focus, Initiative};
 pub use bestiary::Bestiary;
 pub use combatant::{Combatant, Style};
-pub use hero_fight::{Fight, Matchup, Odds};
+pub use hero_fight::{Fight, Matchup};
+pub use odds::Odds;
 #[cfg(feature = "world")]
 pub(crate) use {combatant::check_chance, formulas::Formulas, swing::Swing};

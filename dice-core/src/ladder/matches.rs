@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::settings::{POINTS, within};
-use super::{Pairing, Settings, Unit};
+use super::{Settings, Unit};
 use crate::{Error, Result};
 
 /// A match to predict or to record. See the [module](super) for an example.
@@ -97,5 +97,50 @@ impl Match {
             }
         };
         Ok((self.handicap * settings.handicap.scale + of_teams).clamp(-POINTS, POINTS))
+    }
+}
+
+/// A match that the queue has made.
+///
+/// ```
+/// use dice_core::ladder::{Ladder, Unit};
+///
+/// let mut ladder = Ladder::default();
+/// ladder.join("ann", &[Unit::new(12)], 0)?;
+/// ladder.join("bob", &[Unit::new(12)], 500)?;
+/// let pairing = ladder.poll(1000)?.remove(0);
+/// assert_eq!(ladder.record(&pairing.to_match().score(1.0))?, pairing.expected);
+/// # Ok::<(), dice_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// Its id, which is never used again.
+    pub id: String,
+    /// The one who has waited longer.
+    pub player: String,
+    /// The other; `None` for a bot.
+    pub opponent: Option<String>,
+    /// The player's team.
+    pub team: Vec<Unit>,
+    /// The opponent's team, or the one made for the bot.
+    pub opposing_team: Vec<Unit>,
+    /// The player's expected score.
+    pub expected: f64,
+    /// How long the player waited.
+    pub waited_ms: u64,
+    /// How long the opponent did; `None` for a bot.
+    pub opponent_waited_ms: Option<u64>,
+}
+
+impl Pairing {
+    /// The match, to be given its score and recorded.
+    pub fn to_match(&self) -> Match {
+        Match {
+            opponent: self.opponent.clone(),
+            ..Match::against_bot(&self.player)
+        }
+        .teams(&self.team, &self.opposing_team)
+        .id(&self.id)
     }
 }

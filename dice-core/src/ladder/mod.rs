@@ -23,6 +23,7 @@ mod open;
 mod population;
 mod queue;
 mod rating;
+mod recording;
 mod scale;
 mod settings;
 mod team;
@@ -32,9 +33,8 @@ mod visible;
 
 pub use book::{Ladder, Player};
 pub use calibration::{Calibration, CalibrationBin, Sample};
-pub use matches::Match;
+pub use matches::{Match, Pairing};
 pub use population::{Population, PopulationReport};
-pub use queue::Pairing;
 pub use rating::Rating;
 pub use settings::{
     HandicapSettings, HiddenSettings, LevelWeights, QueueSettings, Settings, VisibleSettings,

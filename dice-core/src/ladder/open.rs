@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ladder, Match, Pairing};
+use super::{Match, Pairing};
 use crate::Result;
 use crate::data::require;
-use crate::error::quote;
 
-const ID_PREFIX: &str = "queue-";
+pub(super) const ID_PREFIX: &str = "queue-";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,7 +16,7 @@ pub(super) struct OpenMatches {
     made: u64,
     /// By number, with when each was made.
     #[serde(with = "as_list")]
-    matches: BTreeMap<u64, (u64, Pairing)>,
+    pub matches: BTreeMap<u64, (u64, Pairing)>,
     /// The number of each player's latest.
     latest: BTreeMap<String, u64>,
 }
@@ -40,7 +39,7 @@ mod as_list {
     }
 }
 
-fn number_of(id: &str) -> Option<u64> {
+pub(super) fn number_of(id: &str) -> Option<u64> {
     id.strip_prefix(ID_PREFIX)?.parse().ok()
 }
 
@@ -73,10 +72,10 @@ impl OpenMatches {
             latest.extend(pairing.players().map(|player| (player.clone(), self.made)));
             self.matches.insert(self.made, (now_ms, pairing.clone()));
         }
-        super::queue::add_all(&mut self.latest, latest);
+        add_all(&mut self.latest, latest);
     }
 
-    fn close(&mut self, number: u64) -> bool {
+    pub fn close(&mut self, number: u64) -> bool {
         let closed = self.matches.remove(&number);
         for player in closed.iter().flat_map(|(_, pairing)| pairing.players()) {
             if self.latest.get(player) == Some(&number) {
@@ -107,7 +106,7 @@ impl OpenMatches {
     }
 
     /// The open match that a result is for: by its id, or else by its players.
-    fn find(&self, game: &Match) -> Result<Option<u64>> {
+    pub fn find(&self, game: &Match) -> Result<Option<u64>> {
         let is_theirs = |number: &u64| {
             self.matches
                 .get(number)
@@ -136,23 +135,23 @@ impl OpenMatches {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Results {
-    count: u64,
-    by_id: BTreeMap<String, Recorded>,
+    pub count: u64,
+    pub by_id: BTreeMap<String, Recorded>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Recorded {
-    number: u64,
-    player: String,
-    opponent: Option<String>,
-    score: f64,
-    expected: f64,
+pub(super) struct Recorded {
+    pub number: u64,
+    pub player: String,
+    pub opponent: Option<String>,
+    pub score: f64,
+    pub expected: f64,
 }
 
 impl Recorded {
     /// What was predicted, if this is the same result as told by either side.
-    fn repeats(&self, game: &Match, score: f64) -> Option<f64> {
+    pub fn repeats(&self, game: &Match, score: f64) -> Option<f64> {
         let sides = (Some(&game.player), game.opponent.as_ref());
         let is_same = sides == (Some(&self.player), self.opponent.as_ref()) && score == self.score;
         let is_mirrored = sides == (self.opponent.as_ref(), Some(&self.player))
@@ -163,98 +162,17 @@ impl Recorded {
     }
 }
 
-impl Ladder {
-    /// Updates both players by the score against the prediction, gives that prediction, and closes
-    /// their open match. A result whose [id](Match::id) has come before changes nothing.
-    /// One with the id of an open match and no teams has the teams of that match.
-    ///
-    /// # Errors
-    /// As [`predict`](Self::predict), if the score is missing or not from 0 to 1, or if the id
-    /// belongs to another match or another score.
-    pub fn record(&mut self, game: &Match) -> Result<f64> {
-        let score = game.result()?;
-        if let Some((id, known)) = game
-            .id
-            .as_ref()
-            .and_then(|id| self.0.results.by_id.get_key_value(id))
-        {
-            let conflict = || {
-                crate::Error::data(format!("another result has been recorded as {}", quote(id)))
-                    .under("id")
-            };
-            return known.repeats(game, score).ok_or_else(conflict);
-        }
-        let open = self.0.queue.open.find(game)?;
-        let named = open.filter(|_| game.id.is_some());
-        let points = match named.and_then(|number| self.0.queue.open.matches.get(&number)) {
-            Some((_, pairing)) => game.or_teams_of(pairing).points(self.settings())?,
-            None => game.points(self.settings())?,
-        };
-        let expected = self.record_with(game, points)?;
-        let (results, kept) = (
-            &mut self.0.results,
-            u64::from(self.0.settings.queue.remembered_results),
-        );
-        if let Some(id) = game
-            .id
-            .clone()
-            .or(open.map(|number| format!("{ID_PREFIX}{number}")))
-        {
-            results.count = results.count.saturating_add(1);
-            let (number, player, opponent) =
-                (results.count, game.player.clone(), game.opponent.clone());
-            results.by_id.insert(
-                id,
-                Recorded {
-                    number,
-                    player,
-                    opponent,
-                    score,
-                    expected,
-                },
-            );
-            if results.by_id.len() as u64 > 2 * kept {
-                results
-                    .by_id
-                    .retain(|_, known| number.saturating_sub(known.number) < kept);
-            }
-        }
-        open.inspect(|&number| _ = self.0.queue.open.close(number));
-        Ok(expected)
-    }
-
-    /// The matches that the queue has made and that have no result yet, the oldest first.
-    ///
-    /// ```
-    /// use dice_core::ladder::{Ladder, Unit};
-    ///
-    /// let mut ladder = Ladder::default();
-    /// ladder.join("ann", &[Unit::new(12)], 0)?;
-    /// ladder.join("bob", &[Unit::new(12)], 0)?;
-    /// let result = ladder.poll(0)?[0].to_match().score(1.0);
-    /// assert_eq!(ladder.open_matches().count(), 1);
-    /// assert_eq!(ladder.record(&result)?, ladder.record(&result)?);
-    /// assert_eq!((ladder.player("ann").matches, ladder.open_matches().count()), (1, 0));
-    /// # Ok::<(), dice_core::Error>(())
-    /// ```
-    pub fn open_matches(&self) -> impl Iterator<Item = &Pairing> {
-        self.0
-            .queue
-            .open
-            .matches
-            .values()
-            .map(|(_, pairing)| pairing)
-    }
-
-    /// Closes a match with no result, and says whether it was open.
-    pub fn cancel_match(&mut self, id: &str) -> bool {
-        number_of(id).is_some_and(|number| self.0.queue.open.close(number))
-    }
-}
-
 impl Results {
     pub fn forget(&mut self, name: &str) {
         self.by_id
             .retain(|_, known| known.player != name && known.opponent.as_deref() != Some(name));
+    }
+}
+
+/// Many entries are quicker merged in than inserted one by one, and few the other way round.
+pub(super) fn add_all<V>(map: &mut BTreeMap<String, V>, entries: Vec<(String, V)>) {
+    match entries.len() > map.len() / 16 {
+        true => map.append(&mut entries.into_iter().collect()),
+        false => map.extend(entries),
     }
 }

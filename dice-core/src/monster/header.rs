@@ -4,6 +4,7 @@ use regex_lite::Regex;
 
 use super::action::DAMAGE_TYPE;
 use super::layout::Block;
+use super::layout::armour_class;
 use crate::error::quote;
 use crate::{Ability, Error, Result, Target};
 
@@ -14,10 +15,6 @@ const SHORT_LABEL: &str =
 /// What else a line of a header starts with.
 const OTHER_LINE: &str = r"Armou?r|AC|Hit|HP|Speed|Initiative|Proficiency|Perception|Passive|PB|XP|Ability|Score|Mod|Save|Str|Dex|Con|Int|Wis|Cha";
 const CONDITION: &str = "blinded|charmed|deafened|exhaustion|frightened|grappled|incapacitated|invisible|paraly[sz]ed|petrified|poisoned|prone|restrained|stunned|unconscious";
-
-pub(super) fn armour_class() -> &'static Regex {
-    pattern!(r"(?i)(?:Armou?r\s?Class|\bAC):?\s?(\d+)")
-}
 
 fn hit_points() -> &'static Regex {
     pattern!(r"(?i)(?:Hit\s?Points|\bHP):?\s?(\d+ ?d ?\d+(?: ?[+-] ?\d+)?|\d+(?:,\d{3})*)")

@@ -1,5 +1,6 @@
 //! A pasted block, cut into its header and its named entries.
 
+use regex_lite::Regex;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Section {
     Traits,
@@ -70,9 +71,7 @@ impl Block {
         let heading = pattern!("^(?:((?i:", HEADING, "))(?::?\n|$)|(", HEADING, ") )");
         let name = pattern!("^", NAME);
         // The creature's own name and type come before its armour class.
-        let first = super::header::armour_class()
-            .find(&whole)
-            .map_or(0, |found| found.end());
+        let first = armour_class().find(&whole).map_or(0, |found| found.end());
         let mut block = Self {
             whole: whole.clone(),
             header: whole[..first].into(),
@@ -136,4 +135,8 @@ impl Block {
             Some(last) => !pattern!(r"(?:\b(?:a|the|of|its|to|or|and|with|has|uses|casts?|\d+)|,)\n$").is_match(&last.text),
         }
     }
+}
+
+pub(super) fn armour_class() -> &'static Regex {
+    pattern!(r"(?i)(?:Armou?r\s?Class|\bAC):?\s?(\d+)")
 }

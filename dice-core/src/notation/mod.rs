@@ -18,5 +18,6 @@ mod variables;
 pub use dialect::Dialect;
 pub use expr::{Expr, dist, parse};
 pub(crate) use formula::Formula;
+pub use parser::variables;
 pub(crate) use parser::{COMMANDS, has_dice_word};
-pub use variables::{Variables, variables};
+pub use variables::Variables;

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Dialect, parser};
 use crate::Fraction;
-use crate::data::Numbered;
 
 /// The values of `@name`, `@a.b`, `@{name}` and `?{query|default}`, each a number or notation.
 ///
@@ -25,16 +23,6 @@ use crate::data::Numbered;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Variables(BTreeMap<String, String>);
-
-/// The names of the variables in a text, each once, in order of appearance.
-///
-/// ```
-/// let names = dice_core::variables("1d20 + @{str} + ?{Bonus|0}", dice_core::Dialect::Roll20);
-/// assert_eq!(names, ["str", "Bonus"]);
-/// ```
-pub fn variables(text: &str, dialect: Dialect) -> Vec<&str> {
-    Vec::from_iter(parser::names_in(text, dialect).collect::<Numbered<_>>())
-}
 
 /// Hosts write small and large floats as `1e-7`, which as notation is a labelled 1, less 7.
 fn without_exponent(value: &str) -> String {

@@ -12,7 +12,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use self::habit::Habit;
-use super::Analysis;
 use super::moments::Moments;
 use crate::analysis::solver::{Flow, Pick, Solution, Strategy, Tracking};
 use crate::error::printable;
@@ -51,18 +50,8 @@ pub struct Card {
     pub loss: Fraction,
 }
 
-impl Analysis {
-    /// The policy as a few rules that fit on a card.
-    pub fn card(&self) -> Result<&Card> {
-        let moments = self.policy()?.moments();
-        self.cached(&self.0.card, |solved, meter| {
-            Card::new(&solved.solution, moments, meter)
-        })
-    }
-}
-
 impl Card {
-    fn new(solution: &Solution, moments: &Moments, meter: &Meter) -> Result<Self> {
+    pub(super) fn new(solution: &Solution, moments: &Moments, meter: &Meter) -> Result<Self> {
         let (model, best) = (&*moments.model, solution.value());
         let rerolls = |site| matches!(moments.picks(site as u32), [Pick::Dice(_), ..]);
         let picks_dice = (0..moments.sites.len()).any(rerolls);

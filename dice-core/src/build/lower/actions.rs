@@ -1,9 +1,8 @@
 //! Who pays for what in a turn: attacks with a cost, the Attack action and the bonus action.
 
+use super::lowering::Action;
 use super::names::{ACTION, BONUS_ACTION, PATHFINDER_ACTIONS, REACTION};
-use super::slots::Casting;
 use super::{LONGEST_LIST, Lowering};
-use crate::build;
 use crate::build::WeaponKind;
 use crate::data::{fold, require};
 use crate::rules::{BONUS, Cost, Counter, Decider, Effect, ONCE_A_TURN, Rule};
@@ -13,15 +12,6 @@ use crate::{CheckKind, Error, Result};
 /// Further actions that only a spell can use, and that no spell can.
 const MAGIC_ACTION: &str = "magic_action";
 const NON_MAGIC_ACTION: &str = "non_magic_action";
-
-/// An attack that has a cost.
-pub(super) struct Action {
-    pub attack: usize,
-    /// All but the attacks that it buys and the slot that it spends.
-    pub rule: build::Rule,
-    pub cast: Casting,
-    pub origin: Option<String>,
-}
 
 impl Lowering<'_> {
     /// Makes an optional rule of the action window of each attack that has a cost.

@@ -1,10 +1,10 @@
 //! Attacks and riders.
 
-use super::actions::Action;
 use super::effects::crit_range;
+use super::lowering::{Action, Casting};
 use super::names::ACTION;
 use super::scope::Scope;
-use super::slots::{Casting, cast_name};
+use super::slots::cast_name;
 use super::{Lowering, Stats};
 use crate::attack::{Edit, Judge};
 use crate::build;

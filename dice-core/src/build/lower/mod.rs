@@ -6,6 +6,7 @@ mod calendar;
 mod conditions;
 mod effects;
 mod features;
+mod lowering;
 mod names;
 mod notes;
 mod rules;
@@ -18,14 +19,16 @@ mod upkeep;
 use std::collections::BTreeSet;
 
 pub(crate) use self::conditions::meaning;
+use self::lowering::{LONGEST_LIST, Lowering, each};
 use self::scope::Scope;
-pub(crate) use self::target::{Stats, as_target};
+pub(crate) use self::target::Stats;
+use crate::Target;
 use crate::attack::DamageList;
 use crate::build::{Build, LEVELS, Leveled};
 use crate::data::{fold, require};
 use crate::error::printable;
 use crate::limits::Meter;
-use crate::rules::{IMPLIED_TAGS, Model, Rule, Setting};
+use crate::rules::{IMPLIED_TAGS, Model, Setting};
 use crate::{Limits, Result};
 
 const RULINGS: [(&str, bool); 4] = [
@@ -34,29 +37,6 @@ const RULINGS: [(&str, bool); 4] = [
     ("crit_range_hits", true),
     ("crit_doubles_flat", false),
 ];
-
-/// Past this, a list in a build is a mistake, and its cost is too slow to find out.
-const LONGEST_LIST: usize = 1000;
-
-struct Lowering<'a> {
-    build: &'a Build,
-    scope: Scope<'a>,
-    targets: Vec<Stats>,
-    /// The folded names of all that is left out at this level, which other keys may still use.
-    dormant: BTreeSet<String>,
-    /// Whether a feature keeps the target from acting throughout.
-    is_target_helpless: bool,
-    /// The keys of the rules that matter only against others, and the counters that those use.
-    for_encounters: BTreeSet<String>,
-    kept_counters: BTreeSet<usize>,
-    /// The attacks that have a cost, until rules are made of them.
-    actions: Vec<actions::Action>,
-    /// Rules that go after all that were written.
-    after_all: Vec<Rule>,
-    /// Notes that are found on the way.
-    remarks: Vec<String>,
-    model: Model,
-}
 
 impl Model {
     pub fn new(build: &Build, meter: &Meter) -> Result<Self> {
@@ -226,18 +206,6 @@ fn check_sizes(build: &Build) -> Result<()> {
     Ok(())
 }
 
-/// Runs `lower` on each item, with the item's key, and puts any error under that key.
-fn each<T>(
-    list: &str,
-    items: &[T],
-    mut lower: impl FnMut(usize, &T, &str) -> Result<()>,
-) -> Result<()> {
-    items.iter().enumerate().try_for_each(|(index, item)| {
-        let key = format!("{list}[{index}]");
-        lower(index, item, &key).map_err(|error| error.under(&key))
-    })
-}
-
 impl Lowering<'_> {
     /// As [`each`], for the items that are there at this level.
     fn each_present<T: Leveled>(
@@ -328,5 +296,51 @@ impl Lowering<'_> {
         self.keep_time();
         self.model.sort_rules();
         Ok(self.model)
+    }
+}
+
+impl Build {
+    /// The build's `defences` at its level, for another build to attack. Rules of its own, such
+    /// as a reaction, play a part only in an [`Encounter`](crate::fight::Encounter).
+    ///
+    /// ```
+    /// use dice_core::{Attack, Build, Target};
+    ///
+    /// let guard = Build::new(Target::new()).defences(Target::new().ac(16).hp(11));
+    /// let rogue = Build::new(guard.as_target()?).attack(Attack::new(7, "1d6+4"));
+    /// assert_eq!(rogue.analyze()?.mean().to_string(), "187/40");
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it has none, or a formula in them is wrong.
+    pub fn as_target(&self) -> Result<Target> {
+        target::as_target(self)
+    }
+
+    /// Checks the build without solving it. The AC and hit points may still be missing, and
+    /// so may the level: it must then be right at some level.
+    ///
+    /// # Errors
+    /// Names the first key that is wrong.
+    pub fn check(&self) -> Result<()> {
+        Model::at_each_stage(self).map(drop)
+    }
+
+    /// Remarks on what was written that has a meaning, though perhaps not the one intended, or
+    /// that changes nothing. Each starts with its key. An ordinary build has none.
+    ///
+    /// ```
+    /// use dice_core::{Attack, Build, Target};
+    ///
+    /// let build = Build::new(Target::new()).attack(Attack::new("+7/+2", "1d8"));
+    /// assert!(build.notes()?[0].contains("is read as a division"));
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`check`](Self::check).
+    pub fn notes(&self) -> Result<Vec<String>> {
+        Model::at_each_stage(self).map(|model| model.notes)
     }
 }

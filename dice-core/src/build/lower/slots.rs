@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::Lowering;
+use super::lowering::Casting;
 use crate::build::{Caster, Slots, Year};
 use crate::data::{Number, require};
 use crate::rules::Period;
-use crate::rules::{Cost, Counter, Rule};
+use crate::rules::{Counter, Rule};
 use crate::{Error, Result};
 
 const SLOT_LEVELS: RangeInclusive<u32> = 1..=9;
@@ -27,16 +28,6 @@ pub(super) fn is_slot_counter(name: &str) -> bool {
 /// Such as `Fireball (level 4)`.
 pub(super) fn cast_name(plain: &str, level: Option<u32>) -> String {
     level.map_or(plain.into(), |level| format!("{plain} (level {level})"))
-}
-
-/// One way to cast something.
-#[derive(Clone, Default)]
-pub(super) struct Casting {
-    /// `None` if no slot is involved.
-    pub level: Option<u32>,
-    pub cost: Cost,
-    /// The counter that must hold the level, for a spell that was cast before.
-    held_in: Option<usize>,
 }
 
 impl Casting {

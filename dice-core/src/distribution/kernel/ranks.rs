@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use crate::distribution::keep::Ranks;
 use crate::distribution::size::bits_of_power;
+use crate::distribution::table::Ranks;
 use crate::distribution::table::Table;
 use crate::fraction::lcm;
 use crate::limits::{Limit, Meter, product};

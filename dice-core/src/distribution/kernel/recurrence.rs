@@ -22,7 +22,7 @@ use dashu_int::UBig;
 use crate::Result;
 use crate::distribution::limbs;
 use crate::distribution::size::Size;
-use crate::distribution::sum::Copies;
+use crate::distribution::table::Copies;
 use crate::distribution::table::Table;
 use crate::distribution::weights::Weights;
 use crate::limits::{Meter, product};

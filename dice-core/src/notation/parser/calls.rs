@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::labels::edge;
+use super::words::edge;
 use crate::error::quote;
 use crate::notation::tree::{Function, Kind, Node};
 use crate::{ErrorKind, Result};

@@ -2,23 +2,12 @@
 
 use super::Parser;
 use super::cursor::{Cursor, END};
-use super::labels::edge;
+use super::words::edge;
+use super::words::has_dice_word;
 use crate::error::quote;
 use crate::notation::Dialect;
 use crate::notation::tree::{Node, Span};
 use crate::{ErrorKind, Result};
-
-/// Whether some word is dice, as in `then 2d6` but not in `sword2`.
-pub(crate) fn has_dice_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric()).any(|word| {
-        let sides = word
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .strip_prefix(['d', 'D']);
-        sides.is_some_and(|sides| {
-            sides.starts_with(|c: char| c.is_ascii_digit()) || sides.eq_ignore_ascii_case("f")
-        })
-    })
-}
 
 fn has_arithmetic(text: &str) -> bool {
     let is_operand = |rest: &str| {

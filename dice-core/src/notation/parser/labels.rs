@@ -1,20 +1,14 @@
 //! Labels, and the words `adv` and `dis` that stand among them.
 
 use super::cursor::{Cursor, END};
-use super::{Parser, calls, has_dice_word};
+use super::words::{edge, has_dice_word, is_punctuation};
+use super::{Parser, calls};
 use crate::error::quote;
 use crate::notation::Dialect;
 use crate::notation::faces::Faces;
 use crate::notation::suffix::{Select, Suffix, Test};
 use crate::notation::tree::{Kind, Node, Span};
 use crate::{Error, ErrorKind, Result};
-
-fn is_punctuation(c: char) -> bool {
-    matches!(
-        c,
-        '.' | '!' | '?' | ':' | ';' | '\'' | '"' | '’' | '‘' | '“' | '”' | '…' | '&' | '_' | '。'
-    )
-}
 
 /// Letters, and the accents and pictures that go with them; never a digit or a sign.
 fn is_letter(c: char) -> bool {
@@ -31,26 +25,6 @@ pub(super) fn aside(open: Cursor) -> Option<Cursor> {
     close
         .after(")")
         .filter(|_| is_letter(first.peek()) && !words.split([' ', ',']).any(has_meaning))
-}
-
-/// Whether the word asks for advantage or for disadvantage.
-pub(super) fn edge(word: &str) -> Option<bool> {
-    let word = Cursor {
-        text: word.trim_matches(is_punctuation),
-        at: 0,
-    };
-    let is = |name: &str| word.after(name).is_some_and(|rest| rest.peek() == END);
-    let names = [
-        ("adv", true),
-        ("advantage", true),
-        ("dis", false),
-        ("disadv", false),
-        ("disadvantage", false),
-    ];
-    names
-        .into_iter()
-        .find(|(name, _)| is(name))
-        .map(|(_, advantage)| advantage)
 }
 
 /// The hint for a bare word that is far more likely a misplaced or misspelt modifier than a label.

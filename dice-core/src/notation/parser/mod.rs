@@ -10,34 +10,21 @@ mod groups;
 mod labels;
 mod modifiers;
 mod operands;
+mod state;
 mod variables;
+mod words;
 
 use std::borrow::Cow;
 
-pub(crate) use self::comments::has_dice_word;
 use self::cursor::{Cursor, END};
-pub(crate) use self::variables::{Lookup, Names, names_in};
+use self::state::Parser;
+pub(crate) use self::state::{Lookup, Names, Note, Reading};
+pub use self::variables::variables;
+pub(crate) use self::words::has_dice_word;
 use super::tree::{Function, Kind, Node, Operator, Sign, Span};
 use super::{Dialect, Variables};
 use crate::limits::{Limit, Limits};
 use crate::{Error, Result};
-
-/// A remark on text that has a meaning, though perhaps not its writer's.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Note {
-    pub text: Cow<'static, str>,
-    /// It is a likely slip, and not merely what another platform reads differently.
-    pub is_slip: bool,
-}
-
-impl Note {
-    pub fn slip(text: impl Into<Cow<'static, str>>) -> Self {
-        Self {
-            text: text.into(),
-            is_slip: true,
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Syntax {
@@ -50,49 +37,6 @@ pub(super) struct Syntax {
     pub used: Variables,
     /// The bytes of the text, and of each value as often as it was read.
     pub length: u64,
-}
-
-/// The rules that a text is read by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Reading {
-    pub dialect: Dialect,
-    /// As by release 0.1.0, which took more liberties with the platforms. Its saved rolls need that.
-    pub is_first: bool,
-}
-
-impl From<Dialect> for Reading {
-    fn from(dialect: Dialect) -> Self {
-        Self {
-            dialect,
-            is_first: false,
-        }
-    }
-}
-
-impl Reading {
-    /// Whether the text must mean what it does on this platform.
-    pub fn follows(self, platform: Dialect) -> bool {
-        self.dialect == platform && !self.is_first
-    }
-
-    pub fn follows_any(self) -> bool {
-        self.dialect != Dialect::Default && !self.is_first
-    }
-}
-
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    dialect: Dialect,
-    reading: Reading,
-    limits: &'a Limits,
-    names: Names<'a>,
-    depth: u64,
-    notes: Vec<Note>,
-    averages: Vec<(i64, Node)>,
-    /// A typed `adv` (true) or `dis`, and where.
-    edge: Option<(bool, Span)>,
-    used: Variables,
-    length: u64,
 }
 
 pub(super) fn parse(text: &str, reading: Reading, names: Names, limits: &Limits) -> Result<Syntax> {

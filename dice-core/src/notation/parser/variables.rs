@@ -3,28 +3,13 @@
 use super::Note;
 use super::Parser;
 use super::cursor::{Cursor, END};
+use crate::data::Numbered;
 use crate::error::quote;
 use crate::limits::Limit;
+use crate::notation::Dialect;
 use crate::notation::ratio::Ratio;
 use crate::notation::tree::{DiceTerm, Kind, Node};
-use crate::notation::{Dialect, Variables};
 use crate::{Error, ErrorKind, Result};
-
-/// Gives the value of `@name`, which stands so many brackets deep.
-pub(crate) type Lookup<'a> = &'a dyn Fn(&str, u64) -> Result<Node>;
-
-/// What the names in a text stand for.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Names<'a> {
-    /// Bare words, in lower case, that stay in the tree as variables.
-    pub words: &'a [&'a str],
-    /// A build's, which come as trees.
-    pub lookup: Option<Lookup<'a>>,
-    /// A host's, which come as text.
-    pub variables: Option<&'a Variables>,
-    /// For the value of a build's variable, how deep that stands in the text that uses it.
-    pub depth: u64,
-}
 
 /// `@name`, `@{name}` or `?{name|default}`.
 struct Reference<'a> {
@@ -121,7 +106,7 @@ fn references(text: &str, dialect: Dialect) -> impl Iterator<Item = Reference<'_
         .filter_map(move |(at, _)| reference(Cursor { text, at }, dialect))
 }
 
-pub(crate) fn names_in(text: &str, dialect: Dialect) -> impl Iterator<Item = &str> {
+fn names_in(text: &str, dialect: Dialect) -> impl Iterator<Item = &str> {
     references(text, dialect).map(|reference| reference.name)
 }
 
@@ -352,4 +337,14 @@ impl<'a> Parser<'a> {
             number => Ok(number),
         }
     }
+}
+
+/// The names of the variables in a text, each once, in order of appearance.
+///
+/// ```
+/// let names = dice_core::variables("1d20 + @{str} + ?{Bonus|0}", dice_core::Dialect::Roll20);
+/// assert_eq!(names, ["str", "Bonus"]);
+/// ```
+pub fn variables(text: &str, dialect: Dialect) -> Vec<&str> {
+    Vec::from_iter(names_in(text, dialect).collect::<Numbered<_>>())
 }

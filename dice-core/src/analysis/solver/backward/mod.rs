@@ -5,6 +5,7 @@
 //! hit points, there is one level and only the mean of each blow is needed.
 
 mod pass;
+mod problem;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,9 +14,10 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use self::pass::Pass;
+use self::problem::{Plan, Problem, Round};
 use super::graph::{Edge, NodeKind};
 use super::kernel::Kernel;
-use super::layout::{Layout, Planner, Route};
+use super::layout::{Layout, Planner};
 use super::round_graph::RoundGraph;
 use super::scale::Scaled;
 use super::strategy::{Cell, Strategy, Worth, group_by};
@@ -37,46 +39,6 @@ pub(crate) struct Solution {
     /// From the last round to the first.
     rounds: Vec<Round>,
     ties: Ties,
-}
-
-/// All that solving a round needs, but for the round after it.
-#[derive(Debug)]
-struct Problem {
-    round_graph: RoundGraph,
-    kernels: Vec<Kernel>,
-    scaled: Scaled,
-    /// The hit points that the choices go by, and one more.
-    hp: u32,
-    levels: usize,
-    objective: Objective,
-    /// By start, whether every listed target is down; empty for a lone target.
-    is_won: Vec<bool>,
-    /// Each damage's mean times `reward_scale`; empty when playing for the kill.
-    rewards: Vec<UBig>,
-    reward_scale: UBig,
-    /// No worth is above this, times its denominator over `reward_scale`.
-    most: UBig,
-    /// For each node, the last that leads to it; a start is needed for good.
-    last_use: Vec<usize>,
-}
-
-/// Where a round can go.
-#[derive(Clone, Debug)]
-struct Plan {
-    layout: Arc<Layout>,
-    /// By start, the route into the next round; empty in the last.
-    onward: Arc<BTreeMap<usize, Route>>,
-}
-
-#[derive(Debug)]
-struct Round {
-    plan: Plan,
-    /// By start node, over its scale, `reward_scale` and `later`.
-    worths: BTreeMap<usize, Weights>,
-    /// By node that decides, then by point and hit points left.
-    verdicts: BTreeMap<usize, Vec<Verdict>>,
-    /// The round's denominator, to the power of the rounds after this one.
-    later: UBig,
 }
 
 /// The mean of each damage as a whole number, and what they were all multiplied by.

@@ -1,6 +1,6 @@
 //! One round that is being solved: the worth of a node, from those of the nodes after it.
 
-use super::{Problem, Round};
+use super::problem::{Problem, Round};
 use crate::Result;
 use crate::analysis::solver::layout::{Layout, Route, steps};
 use crate::analysis::solver::verdict::{Contest, Ties};

@@ -2,12 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::rule::{BlowEffect, CheckEffect, Decider, Rule};
-use crate::attack::{Damage, DamageList, Defences, Judge};
+mod attack;
+mod counter;
+mod effect;
+mod guard;
+mod rule;
+
+pub(crate) use self::attack::{Attack, BONUS, Challenge, IMPLIED_TAGS, ONCE_A_TURN, REACTION};
+pub(crate) use self::counter::{AIM, ALLIES, Cost, Counter, FOES, LEGENDARY_RESISTANCE, Sharing};
+pub(crate) use self::effect::{Aid, BlowEffect, CheckEffect, Effect, Grant};
+pub(crate) use self::guard::{Guard, accepts};
+pub(crate) use self::rule::{Decider, Rule};
+use crate::attack::{Damage, DamageList, Defences};
 use crate::data::{fold, require};
 use crate::distribution::Table;
-use crate::rules::{AppliesTo, Condition, Expiry, Objective, OnSuccess, Period, UsePolicy};
-use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome, Result};
+use crate::rules::{AppliesTo, Objective, UsePolicy};
+use crate::{CheckKind, CreatureType, Outcome, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -63,54 +73,6 @@ pub(crate) struct Foe {
     pub hp: Option<u32>,
 }
 
-/// A counter of the target's, which all who attack it share.
-pub(crate) const LEGENDARY_RESISTANCE: &str = "legendary_resistance";
-
-/// Counters that an encounter fills in: whom to attack, and how many allies and foes stand.
-pub(crate) const AIM: &str = "(aim)";
-pub(crate) const ALLIES: &str = "(allies)";
-pub(crate) const FOES: &str = "(foes)";
-
-/// Who else knows of a counter, in an encounter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Sharing {
-    #[default]
-    Private,
-    /// Others read it or change it.
-    Shared,
-    /// It is another's, or the encounter's.
-    Foreign,
-}
-
-/// The tags that the solver gives to attacks itself. They are the first of every model.
-pub(crate) const IMPLIED_TAGS: [&str; 4] = ["bonus", "reaction", "once_a_turn", "no_attack"];
-pub(crate) const BONUS: usize = 0;
-pub(crate) const REACTION: usize = 1;
-/// A second Attack action does not repeat such an attack.
-pub(crate) const ONCE_A_TURN: usize = 2;
-/// A save that is no part of an attack, such as one to end a spell, has this alone.
-pub(crate) const NO_ATTACK: usize = 3;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counter {
-    pub start: u32,
-    pub most: u32,
-    pub reset: Period,
-    /// So much comes back in a short rest.
-    pub regain: u32,
-    pub expires: Option<Expiry>,
-    /// The ends of a round that it lasts.
-    pub duration: Option<u16>,
-    pub concentration: bool,
-    /// What the target is under while it is above 0.
-    pub condition: Option<Condition>,
-    pub sharing: Sharing,
-    /// It is the first target's, and those of the others come right after it.
-    pub on_target: bool,
-    /// It serves the lowering, and no report shows it.
-    pub is_internal: bool,
-}
-
 /// Damage that a blow leaves on its target for later turns.
 #[derive(Clone, Debug)]
 pub(crate) struct Persistent {
@@ -120,88 +82,6 @@ pub(crate) struct Persistent {
     pub counter: usize,
     /// The rank of this damage, and of twice as much.
     pub ranks: [u32; 2],
-}
-
-impl Counter {
-    /// One that starts full.
-    pub fn of(uses: u32, reset: Period) -> Self {
-        Self {
-            start: uses,
-            most: uses.max(1),
-            reset,
-            ..Self::default()
-        }
-    }
-
-    /// Whether its value can carry over from one round to the next.
-    pub fn lasts(&self) -> bool {
-        !matches!(
-            self.reset,
-            Period::Attack | Period::Action | Period::Turn | Period::Round
-        ) && self.expires != Some(Expiry::EndOfTurn)
-            && self.duration != Some(1)
-    }
-
-    /// The most that its timer holds.
-    pub fn longest_timer(&self) -> u16 {
-        self.duration.or(self.expires.map(|_| 2)).unwrap_or(0)
-    }
-}
-
-/// An attack roll or a saving throw, before any rule has edited it. Those of further targets
-/// follow the first's.
-#[derive(Clone, Debug)]
-pub(crate) struct Challenge {
-    pub judge: Judge,
-    pub ability: Option<Ability>,
-    /// What is added to the d20, and the crit range.
-    pub setup: Vec<CheckEffect>,
-}
-
-/// Amounts of counters.
-pub(crate) type Cost = Vec<(usize, u32)>;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Attack {
-    pub name: String,
-    /// Its name, whatever slot it spends.
-    pub family: String,
-    /// The level of the slot that it is cast from.
-    pub slot: Option<u32>,
-    /// Where it was written.
-    pub key: String,
-    /// How many are made together.
-    pub count: u32,
-    /// Empty unless it is an action to choose.
-    pub cost: Cost,
-    /// How many are made each round without any rule.
-    pub listed: u32,
-    pub challenge: usize,
-    /// How many targets it reaches.
-    pub area: u32,
-    /// `None` for an attack roll.
-    pub on_success: Option<OnSuccess>,
-    pub modes: Vec<(Fraction, Mode)>,
-    pub tags: Vec<usize>,
-    /// The damage types that its own keys state.
-    pub types: Vec<String>,
-    /// It has no damage roll, and so no rule can add to one.
-    pub is_harmless: bool,
-    /// The counters that a hit or a failed save sets.
-    pub inflicts: Vec<(usize, u32)>,
-    pub weapon: usize,
-    /// Its other keys, as effects that precede every rule.
-    pub setup: Vec<BlowEffect>,
-}
-
-impl Attack {
-    /// The damage that every hit has besides the weapon's.
-    pub fn extras(&self) -> impl Iterator<Item = usize> {
-        self.setup.iter().filter_map(|effect| match *effect {
-            BlowEffect::AddDamage(extra) => Some(extra),
-            _ => None,
-        })
-    }
 }
 
 impl Model {

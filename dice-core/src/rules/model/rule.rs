@@ -1,10 +1,11 @@
 //! A rule as the solver sees it: who decides, when it applies and what it does.
 
-use super::{Attack, Challenge, Cost, NO_ATTACK};
+use super::counter::Cost;
+use super::effect::{Aid, BlowEffect, CheckEffect, Effect, Grant};
+use super::guard::{Guard, accepts};
 use crate::data::fold;
-use crate::notation::terms::covers;
-use crate::rules::{OnSuccess, Window};
-use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome, SecondDie};
+use crate::rules::Window;
+use crate::{Fraction, Outcome};
 use std::ops::RangeInclusive;
 
 /// Who decides that a rule is used.
@@ -48,149 +49,6 @@ pub(crate) struct Rule {
     pub effects: Vec<Effect>,
     /// How many of the last effects follow instead if the target saves, or the chance fails.
     pub otherwise: usize,
-}
-
-/// An empty list accepts anything.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Guard {
-    /// The one target whose counters the rule speaks of.
-    pub target: Option<usize>,
-    /// The one attack that it is about.
-    pub attack: Option<usize>,
-    pub target_types: Vec<CreatureType>,
-    pub not_target_types: Vec<CreatureType>,
-    pub outcomes: Vec<Outcome>,
-    /// The attack needs a tag of each list.
-    pub tags: Vec<Vec<usize>>,
-    pub not_tags: Vec<usize>,
-    pub types: Vec<String>,
-    pub modes: Vec<Mode>,
-    pub roll: Option<CheckKind>,
-    pub abilities: Vec<Ability>,
-    pub on_success: Option<OnSuccess>,
-    pub natural: Option<RangeInclusive<u32>>,
-    pub counters: Vec<(usize, RangeInclusive<u32>)>,
-    pub damage_at_least: u32,
-    pub dice_match: Option<bool>,
-    /// To be made into bounds on counters, once those are all known.
-    pub target_can_act: bool,
-    pub hp: Option<RangeInclusive<u32>>,
-}
-
-/// Which attack a rule grants.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Grant {
-    /// The attack under way, or else the first.
-    Present,
-    Named(usize),
-    /// The first of these attacks whose cost can be paid.
-    FirstPayable(Vec<(usize, Cost)>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Effect {
-    Set(usize, u32),
-    Add(usize, i32),
-    Attack {
-        grant: Grant,
-        count: u32,
-        tag: Option<usize>,
-        other_target: bool,
-    },
-    EndAttacks,
-    ForgoAttack,
-    AnotherTurn,
-    Deal(usize),
-    /// With the amount, as a place in the damages.
-    Aid(Aid, usize),
-    Check(CheckEffect),
-    Blow(BlowEffect),
-}
-
-/// What gives hit points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Aid {
-    Heal,
-    HealAlly,
-    Temporary,
-}
-
-/// An effect on the d20 or its outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CheckEffect {
-    Grant(Mode),
-    BestOfThree,
-    RerollOnes,
-    CritRange(u8),
-    Degrees,
-    AddFlat(i64),
-    AddDice(usize),
-    SecondDie(SecondDie),
-    SetOutcome(Outcome),
-}
-
-/// An effect on an attack's damage.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum BlowEffect {
-    AddDamage(usize),
-    AddWeaponDice(u32),
-    EditDice(usize),
-    Explode(u32),
-    IgnoreResistance(String),
-    DamageShare(Fraction),
-    Hold,
-    Resist(String),
-    Halve,
-    BestOfTwo { crit_dice: bool },
-    RerollDice { count: u32, all_dice: bool },
-}
-
-/// Whether a list of a guard lets `value` pass.
-pub(crate) fn accepts<T: PartialEq>(list: &[T], value: Option<T>) -> bool {
-    list.is_empty() || value.is_some_and(|value| list.contains(&value))
-}
-
-impl Guard {
-    pub fn asks_for_type(&self) -> bool {
-        !self.target_types.is_empty() || !self.not_target_types.is_empty()
-    }
-
-    pub fn suits_type(&self, kind: CreatureType) -> bool {
-        accepts(&self.target_types, Some(kind)) && !self.not_target_types.contains(&kind)
-    }
-    /// The part of the guard that the kind of check settles.
-    pub fn suits_challenge(&self, challenge: &Challenge) -> bool {
-        let own = challenge.judge.kind;
-        // What the game gives on a hit needs an attack roll.
-        let suits_any = own != CheckKind::Auto || self.outcomes.is_empty();
-        self.roll.map_or(suits_any, |kind| kind == own)
-            && accepts(&self.abilities, challenge.ability)
-    }
-
-    /// The part that the attack settles, if there is one. It has `extra_tags` besides its own.
-    pub fn suits_attack(&self, attack: Option<&Attack>, extra_tags: [Option<usize>; 2]) -> bool {
-        let (tags, types) = attack.map_or((&[NO_ATTACK][..], &[][..]), |own| {
-            (&own.tags[..], &own.types[..])
-        });
-        let has = |tag: &usize| tags.contains(tag) || extra_tags.contains(&Some(*tag));
-        let deals = |name: &String| types.iter().any(|kind| covers(name, kind));
-        self.tags.iter().all(|any| any.iter().any(has))
-            && !self.not_tags.iter().any(has)
-            && (self.types.is_empty() || types.is_empty() || self.types.iter().any(deals))
-            && (self.on_success.is_none()
-                || self.on_success == attack.and_then(|own| own.on_success))
-    }
-}
-
-impl Effect {
-    pub fn attacks(attack: usize, count: u32) -> Self {
-        Self::Attack {
-            grant: Grant::Named(attack),
-            count,
-            tag: None,
-            other_target: false,
-        }
-    }
 }
 
 impl Rule {

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::axes::Axes;
 use super::fork::{Bands, Fork, Judgements, Origin, Pause, chances};
-use super::model::Model;
 use super::order;
 use super::state::State;
 use crate::attack::{Blow, Check, DamageCalculator, Looks, Seen, Sight, Summands};
 use crate::data::Numbered;
 use crate::limits::Meter;
+use crate::rules::Model;
 use crate::{Fraction, Result};
 
 /// The chance of each way that a check's dice can fall, with what its bonus dice add.
