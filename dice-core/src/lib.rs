@@ -94,7 +94,6 @@ mod analysis;
 pub mod anydice;
 mod attack;
 mod build;
-mod components;
 mod data;
 #[cfg(feature = "director")]
 pub mod director;

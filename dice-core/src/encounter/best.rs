@@ -4,9 +4,9 @@
 //! and so has more digits. The odds of what is picked are then found exactly.
 
 use super::chain::{Branch, Chain, Kind, Role};
+use super::components::Components;
 use super::roster::WIN;
 use crate::Result;
-use crate::components::Components;
 use crate::fraction::rough_ratio;
 use crate::limits::Meter;
 

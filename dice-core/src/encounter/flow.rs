@@ -11,9 +11,9 @@ use dashu_int::ops::{DivRem, Gcd};
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, Kind, Role};
+use super::components::Components;
 use super::roster::{ANYONE_DROPS, Own, Roster, STALEMATE};
 use crate::analysis::solver::linear::{self, Equation};
-use crate::components::Components;
 use crate::distribution::width_of;
 use crate::fraction::{lcm, reducing_work};
 use crate::limits::Meter;

@@ -7,6 +7,7 @@
 
 mod best;
 mod chain;
+mod components;
 mod flow;
 mod initiative;
 mod join;

@@ -9,8 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use super::joint::Joint;
-use crate::components::Components;
 use crate::distribution::width_of;
 use crate::fraction::reducing_work;
 use crate::limits::{Limit, Meter, product};
@@ -119,7 +121,12 @@ fn absorbed(mut rows: Vec<Row>, meter: &Meter) -> Result<Row> {
         .iter()
         .map(|row| row.keys().copied().collect())
         .collect();
-    let components = Components::new(rows.len(), 0..1, |state| &successors[state]);
+    let mut graph = DiGraph::<(), ()>::with_capacity(rows.len(), 0);
+    graph.add_node(());
+    for (state, next) in (0..).zip(&successors) {
+        graph.extend_with_edges(next.iter().map(|&next| (state, next)));
+    }
+    let components = kosaraju_scc(&graph);
     let start = rows.len();
     rows.push(Row::from([(0, Fraction::ONE)]));
     let mut leading_to = vec![BTreeSet::new(); start];
@@ -129,8 +136,8 @@ fn absorbed(mut rows: Vec<Row>, meter: &Meter) -> Result<Row> {
         }
     }
     let mut held: u64 = rows.iter().map(|row| row.len() as u64).sum();
-    for &state in components.iter().rev().flatten() {
-        let own = state as usize;
+    for own in components.iter().rev().flatten().map(|node| node.index()) {
+        let state = own as u32;
         if successors[own].is_empty() {
             continue;
         }
