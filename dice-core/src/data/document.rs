@@ -309,33 +309,21 @@ impl Format {
 
 /// A value as TOML that is easy to edit: a table's own tables stand on one line each.
 pub(crate) fn to_toml(value: &impl serde::Serialize) -> Result<String> {
-    let table = toml::Table::try_from(value).map_err(|error| Error::argument(error.to_string()))?;
-    let line = |(key, value): (&String, &toml::Value)| {
-        let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let key = if is_bare && !key.is_empty() {
-            key.clone()
-        } else {
-            toml::Value::from(&**key).to_string()
-        };
-        format!("{key} = {value}\n")
-    };
-    let lines = |table: &toml::Table| table.iter().map(line).collect::<String>();
-    let (mut head, mut sections) = (String::new(), String::new());
-    for (key, value) in &table {
-        match value {
-            toml::Value::Table(own) if own.is_empty() => {}
-            toml::Value::Table(own) => sections += &format!("\n[{key}]\n{}", lines(own)),
-            toml::Value::Array(items) if items.iter().all(toml::Value::is_table) => {
-                for own in items.iter().filter_map(toml::Value::as_table) {
-                    sections += &format!("\n[[{key}]]\n{}", lines(own));
-                }
+    let mut document =
+        toml_edit::ser::to_document(value).map_err(|error| Error::argument(error.to_string()))?;
+    document.retain(|_, item| item.as_table_like().is_none_or(|table| !table.is_empty()));
+    for (_, item) in document.iter_mut() {
+        if let Ok(table) = item.clone().into_table() {
+            *item = table.into();
+        } else if let Ok(tables) = item.clone().into_array_of_tables() {
+            *item = tables.into();
+        } else if let Some(list) = item.as_array_mut() {
+            for entry in list.iter_mut() {
+                entry.decor_mut().set_prefix("\n  ");
             }
-            toml::Value::Array(items) if items.iter().all(toml::Value::is_str) => {
-                let items: String = items.iter().map(|item| format!("  {item},\n")).collect();
-                head += &format!("{key} = [\n{items}]\n");
-            }
-            _ => head += &line((key, value)),
+            list.set_trailing_comma(true);
+            list.set_trailing("\n");
         }
     }
-    Ok(head + &sections)
+    Ok(document.to_string())
 }
