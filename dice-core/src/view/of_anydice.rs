@@ -1,7 +1,7 @@
 //! The view of an AnyDice program's outputs.
 
 use super::markup::COLOURS;
-use super::parts::{Line, Lines, Part, Position, Table, Value, View, Viewable};
+use super::parts::{Chart, Line, Part, Position, Table, Value, View, Viewable};
 use crate::anydice::{AnyDiceResult, Output};
 use crate::{Dist, Result};
 
@@ -9,7 +9,7 @@ const MOST_POINTS: u64 = 150;
 const MOST_ROWS: usize = 200;
 
 /// All the tables over the same runs of outcomes.
-fn overlaid(tables: &[(&str, &Dist)]) -> Option<Lines> {
+fn overlaid(tables: &[(&str, &Dist)]) -> Option<Chart> {
     let low = tables.iter().map(|(_, dist)| dist.min()).min()?;
     let high = tables.iter().map(|(_, dist)| dist.max()).max()?;
     let stride = high.abs_diff(low) / MOST_POINTS + 1;
@@ -26,13 +26,14 @@ fn overlaid(tables: &[(&str, &Dist)]) -> Option<Lines> {
             points: (0..=high.abs_diff(low) / stride).map(point).collect(),
         }
     };
-    Some(Lines {
+    Some(Chart {
         x: if stride == 1 {
             "outcome".into()
         } else {
             format!("outcome, in groups of {stride}")
         },
         y: "chance".into(),
+        prefers_bars: false,
         is_share: true,
         lines: tables.iter().map(line).collect(),
     })
@@ -77,7 +78,7 @@ impl Viewable for AnyDiceResult {
             return Ok(view);
         }
         let (drawn, others) = tables.split_at(tables.len().min(COLOURS.len()));
-        let mut parts = Vec::from_iter(overlaid(drawn).map(Part::Lines));
+        let mut parts = Vec::from_iter(overlaid(drawn).map(Part::Chart));
         if !others.is_empty() {
             parts.push(Part::remark(format!(
                 "A chart has only the first {}.",

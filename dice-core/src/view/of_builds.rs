@@ -73,14 +73,6 @@ impl Analysis {
         };
         title(model, &rounds) + aim
     }
-
-    /// The notes, the odds of each attack, the damage, the best play and the rulings, as text.
-    ///
-    /// # Errors
-    /// As [`Viewable::view`].
-    pub fn report(&self) -> Result<String> {
-        Ok(self.view()?.text())
-    }
 }
 
 impl Viewable for Analysis {

@@ -64,7 +64,7 @@ pub(crate) fn never_ending(dist: &Dist) -> Option<String> {
 impl View {
     /// Adds the chart of a distribution, with its exact values folded away.
     pub(super) fn add_chart(&mut self, heading: Option<&str>, dist: &Dist, caption: &str) {
-        let chart = bars(dist.histogram(MOST_BARS), caption);
+        let chart = bars(dist.bins(MOST_BARS).collect(), caption);
         let row = |bar: &Bar| {
             let exact = match &bar.share {
                 Value::Chance(chance) => Value::exactly(chance),
@@ -105,7 +105,7 @@ impl fmt::Display for Dist {
         for note in self.notes() {
             writeln!(f, "Note: {note}")?;
         }
-        f.write_str(&text::histogram(&bars(self.histogram(text::MOST_BARS), "")).join("\n"))
+        f.write_str(&text::histogram(&bars(self.bins(text::MOST_BARS).collect(), "")).join("\n"))
     }
 }
 
@@ -163,7 +163,7 @@ impl Viewable for Tally {
 
 fn rolled_and_expected(tally: &Tally, expr: &Expr, rolls: u64, dist: &Dist) -> Bars {
     let mut chart = bars(
-        dist.histogram(MOST_BARS),
+        dist.bins(MOST_BARS).collect(),
         "total: rolled (bars) and expected (ticks)",
     );
     for bar in &mut chart.bars {

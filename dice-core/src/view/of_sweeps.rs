@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::parts::{Line, Lines, Part, Position, Prominence, Value, View, Viewable};
+use super::parts::{Chart, Line, Part, Position, Prominence, Value, View, Viewable};
 use crate::analysis::{Axis, AxisValue, Measure};
 use crate::{Crossing, Result, SweepRow, SweepTable};
 
@@ -38,7 +38,7 @@ fn settings(row: &SweepRow, axes: impl Iterator<Item = Axis>) -> impl Iterator<I
 }
 
 /// A line for each build and other setting, along the first axis that varies.
-pub(crate) fn sweep_lines(table: &SweepTable, measure: Option<Measure>) -> Lines {
+pub(crate) fn sweep_lines(table: &SweepTable, measure: Option<Measure>) -> Chart {
     let rows = table.rows();
     let varies = |axis: &Axis| rows.iter().any(|row| axis.of(row) != axis.of(&rows[0]));
     let mut others: Vec<_> = table.swept().filter(varies).collect();
@@ -67,10 +67,11 @@ pub(crate) fn sweep_lines(table: &SweepTable, measure: Option<Measure>) -> Lines
         });
         lines[place].points.push((position(x), y.to_f64()));
     }
-    Lines {
+    Chart {
         x: axis_label(axis).into(),
         y: measure_label(measure).into(),
         is_share: measure == Measure::KillChance,
+        prefers_bars: false,
         lines,
     }
 }
@@ -104,7 +105,7 @@ impl Viewable for SweepTable {
         };
         let chart = sweep_lines(self, None);
         if chart.lines.iter().any(|line| line.points.len() > 1) {
-            view.push(vec![Part::Lines(chart)]);
+            view.push(vec![Part::Chart(chart)]);
             let heading = format!("All {} rows", self.rows().len());
             view.add(Some(&heading), Prominence::Folded, vec![rows_table(self)]);
         } else {

@@ -1,7 +1,7 @@
 //! What a view is made of: facts, tables and series.
 
 use dashu_int::ops::BitTest;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::distribution::width_of;
 use crate::{Die, ErrorKind, Fraction, Result};
@@ -65,7 +65,8 @@ pub(super) enum Part {
     },
     Table(Table),
     Bars(Bars),
-    Lines(Lines),
+    #[serde(rename = "lines")]
+    Chart(Chart),
     Heat(Heat),
     /// Shares of one whole.
     Strip {
@@ -111,15 +112,18 @@ pub(super) struct Bar {
     pub expected: Option<Value>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Lines {
+/// Series over one axis. The notebook, the plots and the page all draw from this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Chart {
     pub(super) x: String,
     pub(super) y: String,
     pub(super) is_share: bool,
+    pub(super) prefers_bars: bool,
     pub(super) lines: Vec<Line>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Line {
     pub name: String,
     pub points: Vec<(Position, f64)>,
@@ -142,6 +146,13 @@ pub(crate) struct Heat {
 pub(super) enum Position {
     Number(i64),
     Name(String),
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = crate::data::Text::deserialize(deserializer)?.0;
+        Ok(text.parse().map_or(Self::Name(text), Self::Number))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -54,7 +54,7 @@ fn lines(part: &Part) -> Vec<String> {
         Part::Table(table) => rows(table),
         Part::Bars(bars) => histogram(bars),
         // The tables beside these have their numbers.
-        Part::Lines(_) | Part::Heat(_) | Part::Strip { .. } => Vec::new(),
+        Part::Chart(_) | Part::Heat(_) | Part::Strip { .. } => Vec::new(),
     }
 }
 
