@@ -37,6 +37,7 @@ lint-python: $(VENV)/ready
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
+	$(BIN)/python .ci/layers.py
 
 format: $(VENV)/ready
 	cargo fmt --all
