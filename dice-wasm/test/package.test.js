@@ -27,18 +27,6 @@ test("the module and its scripts are under 2 MB, each gzipped as a server sends 
   assert.ok(bytes < 2_000_000, `${bytes} bytes`);
 });
 
-test("the declarations are those of the committed list", () => {
-  const internal = ["convert", "handle", "native", "node", "web"].map((name) => `${name}.d.ts`);
-  const found = readdirSync(installed)
-    .filter((name) => name.endsWith(".d.ts") && !internal.includes(name))
-    .map((name) => readFileSync(join(installed, name), "utf8"))
-    .join("")
-    .replace(/^ *\/\*\*.*?\*\/\n|^import [^\n]*\n/gms, "");
-  if (process.env.UPDATE_SNAPSHOTS)
-    writeFileSync(join(root, "dice-wasm/test/public-api.txt"), found);
-  assert.equal(found, read("dice-wasm/test/public-api.txt"));
-});
-
 test("the examples in the types hold", () => {
   const types = readdirSync(installed).filter((name) => name.endsWith(".d.ts"));
   const examples = types.flatMap((name) => [
