@@ -33,7 +33,8 @@ def holds(whole, part):
         return all(key == "version" or holds(whole[key], part[key]) for key in part)
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(holds, whole, part))
-    return whole == part
+    # A list may have been saved as its one item.
+    return whole in (part, [part])
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

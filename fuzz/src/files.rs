@@ -27,7 +27,7 @@ pub fn build(text: &str) {
     let limits = limits().with(Limit::States, 500);
     if let Some(analysis) = accepted(build.analyze_with(&limits)) {
         assert!(accepted(analysis.dist()).is_none_or(|dist| dist.mean() == analysis.mean()));
-        accepted(analysis.report());
+        accepted(dice_core::view::Viewable::view(&analysis));
         accepted(analysis.usage());
     }
     if let Some(time) = accepted(build.rounds_to_kill_with(&limits)) {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -35,15 +34,11 @@ const PAGE_BYTES: u64 = 32 << 20;
 /// let analysis = build.analyze()?;
 /// let policy = analysis.policy()?;
 /// assert_eq!(policy.sentences()[0], "attack 1: use Sneak Attack only on a crit");
-/// assert!(policy.choices().iter().all(|choice| choice.options.len() == 2));
+/// assert!(policy.iter().all(|choice| choice.options.len() == 2));
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Policy(Arc<Table>);
-
-// Only caches change, and each is filled whole or not at all.
-impl UnwindSafe for Policy {}
-impl RefUnwindSafe for Policy {}
 
 struct Table {
     moments: Moments,
@@ -51,7 +46,6 @@ struct Table {
     /// The page that was read last: its number, and the worths by choice and edge.
     page: Mutex<Option<(usize, Vec<Vec<Worth>>)>>,
     sentences: OnceLock<(Vec<String>, bool)>,
-    choices: OnceLock<Vec<Choice>>,
 }
 
 impl Policy {
@@ -73,13 +67,12 @@ impl Policy {
 
     fn new(moments: Moments) -> Self {
         let page_len = (PAGE_BYTES / moments.worth_bytes()).max(1) as usize;
-        let (page, sentences, choices) = Default::default();
+        let (page, sentences) = Default::default();
         Self(Arc::new(Table {
             moments,
             page_len,
             page,
             sentences,
-            choices,
         }))
     }
 
@@ -154,14 +147,9 @@ impl Policy {
         shares
     }
 
-    fn iter(&self) -> impl Iterator<Item = Choice> {
+    /// Every choice, in the order of play.
+    pub fn iter(&self) -> impl Iterator<Item = Choice> {
         (0..self.len()).filter_map(|index| self.get(index))
-    }
-
-    /// Every choice, in the order of play. Each takes a kilobyte or two from then on, so read a
-    /// long table with [`get`](Self::get).
-    pub fn choices(&self) -> &[Choice] {
-        self.0.choices.get_or_init(|| self.iter().collect())
     }
 
     /// The choices summed up for a player, such as "attack 1: use Sneak Attack only on a crit".

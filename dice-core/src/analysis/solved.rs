@@ -27,7 +27,7 @@ use crate::{Dist, Fraction, Limits, Result};
 /// assert_eq!(analysis.attacks()?[0].hit.to_string(), "11/20");
 /// assert_eq!(analysis.dist()?.prob(0).to_string(), "2/5");
 /// assert_eq!(analysis.kill_chance()?, analysis.dist()?.at_least(10));
-/// assert!(analysis.report()?.contains("4.68"));
+/// assert!(dice_core::view::Viewable::view(&analysis)?.text().contains("4.68"));
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 ///

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::levels::leveled;
 use super::{Effect, Guard, is_one, one};
-use crate::data::{Amounts, Many, Number, OneOrMore, Shape, Text, is_default, named, schema};
+use crate::data::{Amounts, Many, Number, Shape, Text, is_default, named, schema};
 use crate::rules::OnSuccess;
 use crate::{Ability, Fraction, Mode};
 
@@ -43,7 +43,7 @@ pub struct Attack {
     pub(crate) inflicts: Amounts,
     /// Added to every hit: notation, or a list of parts.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) extra: OneOrMore<Text>,
+    pub(crate) extra: Many<Text>,
     /// One mode, or the share of each, drawn afresh for every attack.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) mode: ModeSpec,
@@ -133,7 +133,7 @@ impl Attack {
             save: None,
             damage: Some(Text::of(damage)),
             inflicts: Amounts::new(),
-            extra: OneOrMore::default(),
+            extra: Many::default(),
             mode: ModeSpec::default(),
             crit_range: None,
             reroll: 0.into(),
@@ -173,11 +173,8 @@ impl Attack {
                 Some(save) => save.on_success = OnSuccess::None,
                 None => attack.lost_calls.push("`none_on_success` changes nothing, since this is no save"),
             };
-            /// Sets the damage of every hit beyond the weapon's, in place of any before;
-            /// [`add_extra`](Self::add_extra) keeps that.
-            extra(damage: &str) => |attack| attack.extra = OneOrMore(vec![Text::of(damage)]);
             /// Adds to the damage of every hit. Each part has its own type, or else the weapon's.
-            add_extra(damage: &str) => |attack| attack.extra.0.push(Text::of(damage));
+            extra(damage: &str) => |attack| attack.extra.0.push(Text::of(damage));
             /// Makes a hit or a failed save set a counter to 1, such as one with a condition.
     inflicts(counter: &str) => |attack| attack.inflicts.insert(counter.into(), 1.into());
     /// Sets how the d20 is rolled.
@@ -202,8 +199,8 @@ impl Attack {
             cost(counter: &str, amount: u32) => |attack| attack.cost.insert(counter.into(), amount.into());
             /// Makes it reach the first so many targets that stand, with one damage roll.
             area(targets: u32) => |attack| attack.area = Some(targets.into());
-            /// With a cost, lets it be chosen only while `guard` holds.
-            when(guard: Guard) => |attack| attack.when = guard;
+            /// With a cost, lets it be chosen only while `guard` holds, and any guard before it.
+            when(guard: Guard) => |attack| attack.when.add(guard);
             /// With a cost, adds something else that paying for it does.
             effect(effect: Effect) => |attack| attack.effects.push(effect);
             /// Casts it from any spell slot of this level or higher, which `@slot` then gives.

@@ -97,9 +97,39 @@ pub struct Guard {
     /// Rulings, with the value that each must have.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) ruling: BTreeMap<String, bool>,
+    /// A key that two calls of `when` set differently. Lowering refuses it.
+    #[serde(skip)]
+    pub(crate) set_twice: Option<&'static str>,
 }
 
 impl Guard {
+    /// Takes on the conditions of `other` as well.
+    pub(crate) fn add(&mut self, other: Self) {
+        macro_rules! add {
+        ($($single:ident)*; $($table:ident)*) => {
+            let Self { $($single,)* $($table,)* not_tag, not_target_type, set_twice } = other;
+            self.not_tag.0.extend(not_tag.0);
+            self.not_target_type.0.extend(not_target_type.0);
+            self.set_twice = self.set_twice.or(set_twice);
+            $(if is_default(&self.$single) {
+                self.$single = $single;
+            } else if !is_default(&$single) && self.$single != $single {
+                self.set_twice = Some(stringify!($single));
+            })*
+            $(for (name, value) in $table {
+                if *self.$table.entry(name).or_insert(value.clone()) != value {
+                    self.set_twice = Some(stringify!($table));
+                }
+            })*
+        };
+    }
+        add!(
+            outcome tag mode roll ability on_success damage_type natural_at_least natural_at_most
+            damage_at_least hp_at_least hp_at_most round round_at_least round_at_most dice_match
+            target_can_act target_type killed allies_at_least foes_at_least;
+            at_least at_most ruling
+        );
+    }
     /// A guard that always holds.
     pub fn new() -> Self {
         Self::default()
@@ -278,10 +308,8 @@ impl Rule {
     }
 
     setters! {
-            /// Sets the conditions, in place of any before; [`and_when`](Self::and_when) keeps those.
-            when(guard: Guard) => |rule| rule.when = guard;
-            /// Adds to the conditions so far, as in `.and_when(|guard| guard.tag("sword"))`.
-            and_when(add: impl FnOnce(Guard) -> Guard) => |rule| rule.when = add(rule.when);
+            /// Adds conditions, which must hold beside those so far.
+            when(guard: Guard) => |rule| rule.when.add(guard);
             /// Makes it pay `amount` from a counter.
             cost(counter: &str, amount: u32) => |rule| rule.cost.insert(counter.into(), amount.into());
             /// Sets whose attacks it is about.

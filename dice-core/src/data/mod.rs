@@ -22,8 +22,8 @@ pub(crate) use self::require::{require, require_size};
 #[cfg(feature = "ladder")]
 pub(crate) use self::shapes::text;
 pub(crate) use self::shapes::{
-    Many, OneOrMore, Shape, Text, Version, comma_separated, is_default, named, optional_text,
-    schema, split_list,
+    Many, Shape, Text, Version, comma_separated, is_default, named, optional_text, schema,
+    split_list,
 };
 pub(crate) use self::source::Source;
 

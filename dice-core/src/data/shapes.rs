@@ -152,32 +152,6 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
     }
 }
 
-/// A list that is also saved as its one item, for a key that once took no list.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct OneOrMore<T>(pub Vec<T>);
-
-impl<T> Default for OneOrMore<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: Serialize> Serialize for OneOrMore<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0[..] {
-            [only] => only.serialize(serializer),
-            all => all.serialize(serializer),
-        }
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let items = Option::<Many<T>>::deserialize(deserializer)?;
-        Ok(Self(items.unwrap_or_default().0))
-    }
-}
-
 /// The items of a list that was typed as one text.
 pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
     let items = text.trim().trim_end_matches([',', ';']);
@@ -224,7 +198,4 @@ schema!("Version" for Version, |_| { "const": 1 });
 schema!("Text" for Text, |_| { "type": ["string", "number"] });
 schema!("Many" for Many<T> where T, |generator| {
     "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()]
-});
-schema!("OneOrMore" for OneOrMore<T> where T, |generator| {
-    "anyOf": [generator.subschema_for::<Option<T>>(), generator.subschema_for::<Vec<T>>()]
 });

@@ -140,8 +140,6 @@ pub(super) struct Profile {
     pub shot_range: f64,
     pub guard_range: f64,
     pub aim_ms: u64,
-    /// Whether it can shoot in its very first step.
-    pub starts_aimed: bool,
     pub reload_ms: u64,
     pub cooldown_ms: u64,
 }
@@ -252,7 +250,6 @@ impl Settings {
                 .max(ring + self.band),
             guard_range: self.guard_range.max(ring + self.band),
             aim_ms: kind.aim_ms.unwrap_or(aim_ms).into(),
-            starts_aimed: kind.aim_ms.is_none(),
             reload_ms: kind.reload_ms.unwrap_or(reload_ms).into(),
             cooldown_ms: kind.cooldown_ms.unwrap_or(self.cooldown_ms).into(),
         })

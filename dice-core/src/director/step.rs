@@ -178,13 +178,11 @@ impl Director {
             .try_into()?;
         }
         let kind = self.state.bestiary.position(kind)?;
-        let aimed = self.profiles[kind].starts_aimed.then_some(0);
         self.state.minds.insert(
             place,
             Mind {
                 id,
                 kind,
-                aimed,
                 ..Mind::default()
             },
         );

@@ -246,17 +246,14 @@ impl Dist {
     /// When the outcomes do not fit one to a bin, long tails of under one in ten thousand are left out.
     ///
     /// ```
-    /// let bins = dice_core::dist("d20")?.histogram(4);
+    /// let bins = dice_core::dist("d20")?.histogram(4)?;
     /// assert_eq!((bins[1].low, bins[1].high, bins[1].chance.to_string()), (6, 10, "1/4".into()));
     /// # Ok::<(), dice_core::Error>(())
     /// ```
-    pub fn histogram(&self, bins: usize) -> Vec<Bin> {
-        self.bins(bins).collect()
-    }
-
-    /// [`histogram`](Self::histogram), held to the limits.
-    #[cfg(feature = "bindings")]
-    pub(crate) fn metered_histogram(&self, bins: usize) -> Result<Vec<Bin>> {
+    ///
+    /// # Errors
+    /// If the work would pass the table's limits.
+    pub fn histogram(&self, bins: usize) -> Result<Vec<Bin>> {
         let (meter, size) = (Meter::new(&self.limits), self.table.size());
         let count = size.len.min(bins.min(MOST_BINS) as u64);
         let each = crate::fraction::reducing_work(size.width());
@@ -268,7 +265,7 @@ impl Dist {
             .collect()
     }
 
-    fn bins(&self, bins: usize) -> impl Iterator<Item = Bin> {
+    pub(crate) fn bins(&self, bins: usize) -> impl Iterator<Item = Bin> {
         let tail = if self.table.len() <= bins {
             Fraction::ZERO
         } else {

@@ -223,10 +223,9 @@ impl<'a> Monster<'a> {
         self.build
             .attacks
             .push(save_attack(save, harm).name(name).count(0));
-        self.build.rules.push(
-            rule.and_when(|guard| guard.killed(false))
-                .effect(grant(name, 1)),
-        );
+        self.build
+            .rules
+            .push(rule.when(Guard::new().killed(false)).effect(grant(name, 1)));
         self.aftermath(
             name,
             &Guard::new().tag(name).outcome(Outcome::Failure),
@@ -407,7 +406,7 @@ fn with_damage(harm: &Harm, make: impl FnOnce(&str) -> Attack) -> Attack {
         .map_or(("0", &[][..]), |(first, extra)| (first, extra));
     extra
         .iter()
-        .fold(make(first), |attack, part| attack.add_extra(part))
+        .fold(make(first), |attack, part| attack.extra(part))
 }
 
 fn save_attack(save: Save, harm: &Harm) -> Attack {

@@ -99,7 +99,7 @@ pub fn outcomes(dist: &Dist) -> Result<impl Iterator<Item = i64>> {
 
 /// [`Dist::histogram`], within the table's limits.
 pub fn histogram(dist: &Dist, bins: usize) -> Result<Vec<Bin>> {
-    dist.metered_histogram(bins)
+    dist.histogram(bins)
 }
 
 /// The chance of a kill by each round, to `last` or else as far as a view shows it.

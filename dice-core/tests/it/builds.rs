@@ -1,3 +1,4 @@
+use dice_core::view::Viewable;
 use dice_core::{
     Ability, Attack, Build, ErrorKind, Fraction, Mode, Rider, Target, UsePolicy, json,
 };
@@ -50,8 +51,9 @@ fn the_control_example_reads_as_published() {
     );
     assert!(
         analysis
-            .report()
+            .view()
             .unwrap()
+            .text()
             .contains("mean 4.68 (exactly 187/40)")
     );
 }
@@ -353,7 +355,7 @@ fn every_example_has_a_report() {
         .analyze()
         .unwrap();
         assert_eq!(analysis.dist().unwrap().mean(), analysis.mean(), "{name}");
-        let report = analysis.report().unwrap();
+        let report = analysis.view().unwrap().text();
         assert!(
             report.contains("Best play") || report.contains("Rules of play"),
             "{name}"

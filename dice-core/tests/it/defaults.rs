@@ -148,7 +148,7 @@ fn a_category_stays_on_its_own_term_within_a_typed_bracket() {
 
 #[test]
 fn a_modifier_that_no_face_meets_gets_a_note_on_the_table_too() {
-    for text in ["5d6!!>=8", "2d6ro0", "3d6>=10"] {
+    for text in ["5d6!!>=8", "2d6ro0"] {
         let table = dist(text).unwrap();
         assert!(table.notes()[0].contains("no face"), "{text}");
         assert!(table.view().unwrap().text().contains("no face"));

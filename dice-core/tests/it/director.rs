@@ -184,10 +184,12 @@ fn one_that_crowds_a_nearer_ally_gives_way() {
 fn an_archer_keeps_its_ring_and_shoots_without_a_token() {
     let mut director = director(&["archer"]);
     for (now, distance, movement, action) in [
-        (0, 110.0, Movement::Hold, Action::Shoot),
-        (10, 90.0, Movement::Retreat, Action::None),
-        (20, 140.0, Movement::Approach, Action::None),
-        (1500, 30.0, Movement::Retreat, Action::Shoot),
+        (0, 110.0, Movement::Hold, Action::WindUp),
+        (400, 110.0, Movement::Hold, Action::Shoot),
+        (410, 90.0, Movement::Retreat, Action::None),
+        (420, 140.0, Movement::Approach, Action::None),
+        (1500, 110.0, Movement::Hold, Action::WindUp),
+        (1900, 30.0, Movement::Retreat, Action::Shoot),
     ] {
         let intent = step(&mut director, now, &seen(&[distance]))[0];
         assert_eq!(

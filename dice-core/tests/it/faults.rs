@@ -138,20 +138,23 @@ fn what_people_type_is_read_or_gets_a_hint_that_works() {
 fn extras_and_conditions_can_be_added_to() {
     let sword = Attack::new(5, "10 slashing")
         .extra("4")
-        .add_extra("6 fire")
+        .extra("6 fire")
         .name("sword");
     let rule = Rule::new("x", Window::Outcome)
         .when(Guard::new().outcome(Outcome::Crit))
-        .and_when(|guard| guard.tag("sword"))
+        .when(Guard::new().tag("sword"))
         .effect(Effect::add_damage("20"));
     let build = Build::new(Target::new().ac(15).immune("fire"))
         .attack(sword)
         .attack(Attack::new(5, "0"))
-        .rule(rule);
+        .rule(rule.clone());
     assert_eq!(
         build.analyze().unwrap().mean(),
         f("14") * f("11/20") + f("1")
     );
+    let hit = Guard::new().outcome(Outcome::Hit);
+    let clash = build.rule(rule.when(hit)).analyze().unwrap_err();
+    assert_eq!(clash.key(), Some("rules[1].when.outcome"));
 }
 
 #[test]

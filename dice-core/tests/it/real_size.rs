@@ -107,7 +107,7 @@ fn veiled_dice_change_no_answer() {
         let twin = build(&plain).analyze().unwrap();
         assert_eq!(ours.mean(), twin.mean(), "{plain}");
         assert_eq!(ours.dist().unwrap(), twin.dist().unwrap(), "{plain}");
-        let mut choices = ours.policy().unwrap().choices().iter();
+        let mut choices = ours.policy().unwrap().iter();
         veiled += usize::from(
             choices.any(|choice| !choice.lowest_dice.is_empty() && choice.dice_total.is_none()),
         );

@@ -22,6 +22,8 @@ fn holds(whole: &Value, part: &Value) -> bool {
         (Value::Array(whole), Value::Array(part)) => {
             whole.len() == part.len() && whole.iter().zip(part).all(|(w, p)| holds(w, p))
         }
+        // A list may have been saved as its one item.
+        (Value::Array(whole), _) => whole.iter().eq([part]) || whole.is_empty() && part.is_null(),
         _ => whole == part,
     }
 }

@@ -49,10 +49,7 @@ fn the_mean_time_is_the_sum_of_the_chances_of_standing() {
             .unwrap()
             .kill_chance()
             .unwrap();
-        assert!(
-            time.by_round(2).unwrap() <= best_chance
-                && !time.policy().unwrap().choices().is_empty()
-        );
+        assert!(time.by_round(2).unwrap() <= best_chance && !time.policy().unwrap().is_empty());
     }
 }
 
@@ -113,7 +110,7 @@ fn advice_is_the_difference_of_two_solutions() {
         rogue.mean() - f("7.5")
     );
     assert_eq!(rogue.usage().unwrap().fires["Sneak Attack"], f("351/400"));
-    let first = &rogue.policy().unwrap().choices()[0];
+    let first = rogue.policy().unwrap().get(0).unwrap();
     assert_eq!(
         (first.attack_number, first.chance.clone(), first.best),
         (Some(1), Some(f("3/5")), 1)

@@ -1,6 +1,5 @@
 //! What both kinds of solution can be asked.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -36,7 +35,7 @@ impl Worth {
 }
 
 /// Best play.
-pub(crate) trait Strategy: Send + Sync + UnwindSafe + RefUnwindSafe {
+pub(crate) trait Strategy: Send + Sync {
     fn round_graph(&self) -> &RoundGraph;
 
     fn ties(&self) -> &Ties;

@@ -218,6 +218,10 @@ impl Lowering<'_> {
     }
 
     fn guard(&mut self, guard: &build::Guard, window: Window) -> Result<Guard> {
+        if let Some(key) = guard.set_twice {
+            let message = "two calls of `when` give this different values; give it once";
+            return Err(Error::data(message).under(key));
+        }
         require_known(guard, window)?;
         let mut counters = Vec::new();
         for (counter, least) in self.counters("at_least", &guard.at_least)? {
