@@ -254,24 +254,6 @@ impl Error {
         self
     }
 
-    /// Takes the outermost step off the key, unless it is the only one.
-    #[cfg(feature = "bindings")]
-    pub(crate) fn one_step_in(mut self) -> Self {
-        if let Some(key) = &mut self.0.key
-            && let Some(end) = key.find(['.', '['])
-        {
-            *key = key[end..].trim_start_matches('.').to_owned();
-        }
-        self
-    }
-
-    /// Takes the outermost step off the key.
-    #[cfg(feature = "bindings")]
-    pub(crate) fn within_call(mut self) -> Self {
-        self.0.key.take_if(|key| !key.contains(['.', '[']));
-        self.one_step_in()
-    }
-
     /// Marks a fault found in a value as a fault of the data that holds it under `key`.
     pub(crate) fn at_key(self, key: impl fmt::Display) -> Self {
         match self.kind() {

@@ -382,4 +382,4 @@ impl<'de> Deserialize<'de> for Fraction {
     }
 }
 
-crate::data::schema!("Fraction" for Fraction, |_| { "type": ["string", "number"], "examples": [0.3, "30%", "3/10"] });
+crate::data::schema!("Fraction" for Fraction, |_| { "type": ["string", "number"], "format": "fraction", "examples": [0.3, "30%", "3/10"] });

@@ -13,6 +13,7 @@ use crate::{Fraction, Result, parallel};
 
 /// What a simple habit costs; see [`Analysis::rules_of_thumb`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RuleOfThumb {
     /// The feature, rider or group that the habit is about.

@@ -12,6 +12,7 @@ use crate::{Fraction, Mode, Outcome};
 ///
 /// See [`Policy`](super::Policy) for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Choice {
     /// The round, from 1; `None` where the policy is the same in every round.
@@ -56,6 +57,7 @@ pub struct Choice {
 
 /// One option of a [`Choice`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ChoiceOption {
     /// The rules that it uses, or the dice that it rerolls; none for holding everything.

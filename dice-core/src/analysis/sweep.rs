@@ -132,15 +132,10 @@ impl Sweep {
         }
     }
 
-    /// Lets errors name the lines of the builds that these were copied from.
+    /// The same axes, over these builds.
     #[cfg(feature = "bindings")]
-    pub(crate) fn copied_from(mut self, originals: &[Option<&Build>]) -> Self {
-        for (build, original) in self.builds.iter_mut().zip(originals) {
-            build.source = original
-                .map(|original| original.source.clone())
-                .unwrap_or_default();
-        }
-        self
+    pub(crate) fn of(self, builds: Vec<Build>) -> Self {
+        Self { builds, ..self }
     }
 
     /// The axes that are swept, with their lengths.

@@ -13,6 +13,7 @@ use crate::{Fraction, Mode};
 
 /// The results of a [`Sweep`](super::Sweep).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 pub struct SweepTable {
     axes: Vec<String>,
     rows: Vec<SweepRow>,
@@ -26,6 +27,7 @@ pub struct SweepTable {
 
 /// One build at one point of a [`Sweep`](super::Sweep).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SweepRow {
     /// The build's name, made unique; `build 1` and so on where it has none.
@@ -66,6 +68,7 @@ pub struct SweepRow {
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refusal {
     /// The build's name, as in the rows.
@@ -94,6 +97,7 @@ impl fmt::Display for Refusal {
 ///
 /// See [`Sweep`](super::Sweep) for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Crossing {
     /// What changes: `level`, `ac`, `save`, `mode`, `hp` or `rounds`.
@@ -143,6 +147,7 @@ impl Axis {
 
 /// A place along an axis of a [`Sweep`](super::Sweep), which has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum AxisValue {

@@ -14,6 +14,7 @@ use crate::{Fraction, Outcome, Result};
 
 /// The odds of an attack, the first time that it is made; see [`Analysis::attacks`](super::Analysis::attacks).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AttackOdds {
     /// The attack's name, or `attack 1` and so on.
@@ -38,6 +39,7 @@ pub struct AttackOdds {
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Usage {
     /// How often each rule takes effect, by name.

@@ -87,6 +87,7 @@ schema!("Feature" for Feature, |generator| {
 
 /// One entry of the [library](Feature::library).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FeatureInfo {
     /// The name that builds use.

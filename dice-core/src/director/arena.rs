@@ -36,6 +36,7 @@ pub struct Arena {
 
 /// What happened in an [`Arena`]. Lists are by body.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ArenaReport {
     /// Swings that struck within reach.

@@ -146,6 +146,7 @@ impl Observation {
 ///
 /// See the [module](crate::director) for an example.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Intent {
     /// The enemy's id.

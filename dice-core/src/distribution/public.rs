@@ -440,6 +440,7 @@ fn chance_bytes(width: u64) -> u64 {
 
 /// A run of outcomes in a [histogram](Dist::histogram).
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Bin {
     /// The first outcome of the run.

@@ -104,3 +104,5 @@ impl<'de> Deserialize<'de> for Dist {
         Ok(dist.with_never_ends(never_ends).with_notes(notes))
     }
 }
+
+crate::data::schema!("Dist" for Dist, |_| { "type": "object", "format": "dist" });

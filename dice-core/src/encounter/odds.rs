@@ -16,6 +16,11 @@ use crate::{Fraction, Limit, Limits, Result};
 ///
 /// See [`Encounter`](super::Encounter) for an example.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "bindings",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Figures{T}")
+)]
 #[non_exhaustive]
 pub struct Figures<T> {
     /// The chance that every enemy is out.
@@ -32,6 +37,11 @@ pub struct Figures<T> {
 
 /// One creature's part of the [`Figures`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "bindings",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Fate{T}")
+)]
 #[non_exhaustive]
 pub struct Fate<T> {
     /// Its name, made unique.

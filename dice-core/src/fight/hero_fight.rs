@@ -55,6 +55,7 @@ impl<'de> Deserialize<'de> for Entry {
 
 /// One attacker against one defender; see [`Fight::matchups`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Matchup {
     /// Who swings.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a [`Fight`] ends. The four chances sum to exactly 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Odds {
     /// The hero stands and every enemy has fallen.

@@ -17,6 +17,7 @@ use crate::{Error, Result};
 ///
 /// See the [module](crate::ladder) for an example.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Player {

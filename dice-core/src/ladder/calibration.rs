@@ -21,6 +21,7 @@ use crate::{Limits, Result};
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Calibration {
     /// How many were scored.
@@ -37,6 +38,7 @@ pub struct Calibration {
 ///
 /// See [`Calibration`] for an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CalibrationBin {
     /// How many.

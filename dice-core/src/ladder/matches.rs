@@ -113,6 +113,7 @@ impl Match {
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Pairing {
     /// Its id, which is never used again.

@@ -100,6 +100,7 @@ impl Default for Population {
 
 /// How well the ladder saw through a [`Population`]'s teams. Lists are by player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PopulationReport {
     /// Of the hidden rating with true skill; 1 is best.
@@ -109,6 +110,7 @@ pub struct PopulationReport {
     /// The predictions, from the second half of the matches.
     pub calibration: Calibration,
     /// The settings used, after any fit.
+    #[cfg_attr(feature = "bindings", schemars(with = "serde_json::Value"))]
     pub settings: Settings,
     /// True skills.
     pub skills: Vec<f64>,

@@ -29,6 +29,7 @@ const FURTHEST_BEYOND: f64 = 800.0;
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rating {
@@ -37,6 +38,7 @@ pub struct Rating {
     /// How unsure that is.
     pub deviation: f64,
     /// How fast the skill drifts.
+    #[cfg_attr(feature = "bindings", schemars(extend("default" = 0.06)))]
     pub volatility: f64,
 }
 

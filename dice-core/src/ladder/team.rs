@@ -41,15 +41,19 @@ impl Role {
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Unit {
     /// From 1 to the cap.
     pub level: u32,
     /// How developed its abilities are, from 0, in the game's own measure.
+    #[cfg_attr(feature = "bindings", schemars(default))]
     pub ability: f64,
     /// The level of its item; 0 with none.
+    #[cfg_attr(feature = "bindings", schemars(default))]
     pub equipment: u32,
     /// Its role, if the game has them.
+    #[cfg_attr(feature = "bindings", schemars(default))]
     pub role: Option<Role>,
 }
 
@@ -109,6 +113,7 @@ impl Unit {
 ///
 /// See [`HandicapSettings`](crate::ladder::HandicapSettings) for an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Handicap {
     /// From unit levels.

@@ -49,6 +49,7 @@ impl Default for Traffic {
 ///
 /// See [`Traffic`] for an example.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TrafficReport {
     /// The mean distance of a match's expected score from 0.5.

@@ -22,6 +22,7 @@ use crate::{Error, ErrorKind, Result};
 )]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 pub enum Dialect {
     /// This library's own, which also reads most of what people type elsewhere.
     #[default]

@@ -33,6 +33,7 @@ pub struct Roll {
 
 /// One die of a [`Roll`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Die {
     /// The kind of die, such as `d6` or `dF`.
@@ -53,6 +54,7 @@ pub struct Die {
 
 /// One face that a [`Die`] showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Face {
     /// The number shown.
@@ -65,6 +67,7 @@ pub struct Face {
 
 /// A number that a [`Roll`] adds to its dice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Modifier {
     /// The number, with its sign.

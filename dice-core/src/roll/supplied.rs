@@ -11,6 +11,7 @@ use crate::{Error, Expr, Result};
 
 /// The dice to roll next. See [`Expr::next_dice`] for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct NextDice {
     /// The kind of die, such as `d6`.

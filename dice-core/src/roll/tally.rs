@@ -48,6 +48,7 @@ type Counts = BTreeMap<i64, u64>;
 
 /// One total in a [histogram](Tally::histogram).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TallyRow {
     /// The total.
@@ -60,6 +61,7 @@ pub struct TallyRow {
 
 /// Pearson's chi-squared test of one kind of die; see [`Tally::fairness`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fairness {
     /// The kind of die, such as `d20`.
@@ -78,6 +80,7 @@ pub struct Fairness {
 
 /// What a [`Fairness`] test says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {

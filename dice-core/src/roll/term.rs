@@ -21,6 +21,7 @@ use crate::{Fraction, Result};
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Term {
     /// `number`, `dice`, `sum`, `product`, `comparison`, `group`, or the name of a function.
@@ -29,6 +30,7 @@ pub struct Term {
     pub text: String,
     /// Its bytes in the text as typed. All that a variable stands for has the variable's.
     #[serde(serialize_with = "pair")]
+    #[cfg_attr(feature = "bindings", schemars(with = "(usize, usize)"))]
     pub span: Range<usize>,
     /// -1 if it is taken away, and else 1.
     pub sign: i8,

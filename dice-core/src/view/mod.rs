@@ -30,5 +30,11 @@ pub(crate) use {
 };
 
 #[cfg(feature = "bindings")]
-pub(crate) use of_encounters::usual_rounds;
+pub(crate) use {of_encounters::usual_rounds, parts::Chart};
+
+/// A chart on its own, as a fragment of HTML.
+#[cfg(feature = "bindings")]
+pub(crate) fn chart_html(chart: &Chart) -> String {
+    markup::finished(svg::chart(chart))
+}
 pub use parts::{View, Viewable};

@@ -72,6 +72,7 @@ impl Actor {
 
 /// A living enemy; see [`World::enemies`](super::World::enemies).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Enemy {
     /// Its number, never used again.
@@ -92,6 +93,7 @@ pub struct Enemy {
 
 /// Something that happened. `enemy` is an [`Enemy::id`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[serde(tag = "event_type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {

@@ -38,6 +38,7 @@ pub(super) const MOST_RULES: usize = 12;
 /// # Ok::<(), dice_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Card {
     /// The rules, in the order to go by.
