@@ -1,24 +1,16 @@
 //! AnyDice programs.
 
-use std::ffi::c_char;
-use std::mem::MaybeUninit;
-
 use dice_core::Saved;
 use dice_core::anydice::{AnyDiceResult, Output, run_with};
+use dice_core::request::show;
+use dice_core::{Dist, Limits};
 
-use crate::boundary::{dice_str, give, give_json, give_new, give_text, give_view, need, wraps};
-use crate::dist::dice_dist;
-use crate::limits::restored;
-use crate::limits::{dice_limits, or_default};
-use crate::status::{DICE_ERROR_ARGUMENT, Failure, Result, dice_status};
+use crate::boundary::to_json;
+use crate::limits::{or_default, restored};
+use crate::status::{DICE_ERROR_ARGUMENT, Failure, Result};
 
-/// The outputs of an AnyDice program, and the notes on it.
-pub struct dice_anydice(AnyDiceResult);
-
-wraps!(dice_anydice: AnyDiceResult);
-
-fn output(result: Option<&dice_anydice>, index: usize) -> Result<&Output> {
-    let outputs = need(result)?.0.outputs();
+fn output(result: &AnyDiceResult, index: usize) -> Result<&Output> {
+    let outputs = result.outputs();
     outputs.get(index).ok_or_else(|| {
         Failure::Boundary(
             DICE_ERROR_ARGUMENT,
@@ -30,89 +22,36 @@ fn output(result: Option<&dice_anydice>, index: usize) -> Result<&Output> {
     })
 }
 
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_free(handle: Option<Box<dice_anydice>>) {
-    drop(handle);
+handles! {
+    /// The outputs of an AnyDice program, and the notes on it.
+    dice_anydice = AnyDiceResult, dice_anydice_free;
 }
 
-/// Runs a program in the language of AnyDice. One budget of `limits` covers all of it.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_run(
-    program: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<Box<dice_anydice>>>,
-) -> dice_status {
-    give_new(out, || Ok(run_with(program.read()?, &or_default(limits))?))
-}
-
-/// The number of outputs.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_count(
-    result: Option<&dice_anydice>,
-    out: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    give(out, || Ok(need(result)?.0.outputs().len()))
-}
-
-/// The name of an output, counted from 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_name(
-    result: Option<&dice_anydice>,
-    index: usize,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(output(result, index)?.name().into()))
-}
-
-/// The table of an output, or NULL for the empty die.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_dist(
-    result: Option<&dice_anydice>,
-    index: usize,
-    out: Option<&mut MaybeUninit<Option<Box<dice_dist>>>>,
-) -> dice_status {
-    give(out, || {
-        Ok(output(result, index)?
-            .dist()
-            .map(|dist| Box::new(dist.clone().into())))
-    })
-}
-
-/// The notes, as a list of sentences.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_notes_json(
-    result: Option<&dice_anydice>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(result)?.0.notes()))
-}
-
-/// The result in the `form` "text", "html" or "json".
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_view(
-    result: Option<&dice_anydice>,
-    form: dice_str,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_view(out, result.map(|result| &result.0), form)
-}
-
-/// The result as JSON, which every later release can restore.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_save(
-    result: Option<&dice_anydice>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(result)?.0.save()?))
-}
-
-/// The inverse of `dice_anydice_save`. It is held to `limits` too, which may be NULL.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_anydice_restore_with(
-    saved: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<Box<dice_anydice>>>,
-) -> dice_status {
-    give_new(out, || restored::<AnyDiceResult>(saved, limits))
+exports! {
+    /// Runs a program in the language of AnyDice. One budget of `limits` covers all of it.
+    fn dice_anydice_run(program: &str, limits: Option<&Limits>) -> AnyDiceResult {
+        run_with(program, &or_default(limits))?
+    }
+    /// The number of outputs.
+    fn dice_anydice_count(result: &AnyDiceResult) -> usize { result.outputs().len() }
+    /// The name of an output, counted from 0.
+    fn dice_anydice_name(result: &AnyDiceResult, index: usize) -> String {
+        output(result, index)?.name().into()
+    }
+    /// The table of an output, or NULL for the empty die.
+    fn dice_anydice_dist(result: &AnyDiceResult, index: usize) -> Option<Dist> {
+        output(result, index)?.dist().cloned()
+    }
+    /// The notes, as a list of sentences.
+    fn dice_anydice_notes_json(result: &AnyDiceResult) -> String { to_json(result.notes())? }
+    /// The result in the `form` "text", "html" or "json".
+    fn dice_anydice_view(result: &AnyDiceResult, form: &str) -> String {
+        show(result, form.parse()?)?
+    }
+    /// The result as JSON, which every later release can restore.
+    fn dice_anydice_save(result: &AnyDiceResult) -> String { result.save()? }
+    /// The inverse of `dice_anydice_save`. It is held to `limits` too, which may be NULL.
+    fn dice_anydice_restore_with(saved: &str, limits: Option<&Limits>) -> AnyDiceResult {
+        restored(saved, limits)?
+    }
 }

@@ -3,27 +3,25 @@
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::MaybeUninit;
 
-use dice_core::Limits;
-use dice_core::request::{self, Request};
-use dice_core::view::Viewable;
+use dice_core::{Limits, request};
 
 use crate::status::{
     DICE_ERROR_ARGUMENT, DICE_ERROR_BUFFER_TOO_SMALL, DICE_ERROR_INVALID_UTF8,
-    DICE_ERROR_NULL_POINTER, Failure, Result, c_string, dice_status, guard,
+    DICE_ERROR_NULL_POINTER, Failure, Result, c_string,
 };
 
 /// UTF-8 text that ends in a NUL.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct dice_str(*const c_char);
+pub struct dice_str<'a>(*const c_char, std::marker::PhantomData<&'a str>);
 
-impl dice_str {
+impl<'a> dice_str<'a> {
     /// The text, for the length of the call that it was passed to.
-    pub fn read(&self) -> Result<&str> {
+    pub fn read(self) -> Result<&'a str> {
         need(self.read_optional()?)
     }
 
-    pub fn read_optional(&self) -> Result<Option<&str>> {
+    pub fn read_optional(self) -> Result<Option<&'a str>> {
         // SAFETY: only C makes this type, and the header has it pass NULL or text with a NUL.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
         text.transpose().map_err(|error| {
@@ -62,56 +60,8 @@ pub fn need<T>(pointer: Option<T>) -> Result<T> {
     })
 }
 
-/// Checks `out` before anything is done, and writes it only on success.
-pub fn give<T>(out: Option<&mut MaybeUninit<T>>, make: impl FnOnce() -> Result<T>) -> dice_status {
-    guard(|| {
-        need(out)?.write(make()?);
-        Ok(())
-    })
-}
-
-/// [`give`] for a new handle.
-pub fn give_new<H, T: Into<H>>(
-    out: Option<&mut MaybeUninit<Box<H>>>,
-    make: impl FnOnce() -> Result<T>,
-) -> dice_status {
-    give(out, || Ok(Box::new(make()?.into())))
-}
-
-pub fn give_text(
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-    make: impl FnOnce() -> Result<String>,
-) -> dice_status {
-    give(out, || Ok(c_string(&make()?).into_raw()))
-}
-
-pub fn give_json<T: serde::Serialize>(
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-    make: impl FnOnce() -> Result<T>,
-) -> dice_status {
-    give_text(out, || {
-        Ok(request::json_within(&make()?, &Limits::default())?)
-    })
-}
-
-/// Answers the request that `make` gives.
-pub fn give_answer(
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-    limits: &Limits,
-    make: impl FnOnce() -> Result<Request>,
-) -> dice_status {
-    give_text(out, || Ok(make()?.answer(limits)?))
-}
-
-/// A result's view, in the form that `form` names.
-pub fn give_view(
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-    result: Option<&impl Viewable>,
-    form: dice_str,
-) -> dice_status {
-    give_text(out, || {
-        Ok(request::show(need(result)?, form.read()?.parse()?)?)
-    })
+pub fn to_json(result: impl serde::Serialize) -> Result<String> {
+    Ok(request::json_within(&result, &Limits::default())?)
 }
 
 /// # Safety
@@ -123,7 +73,12 @@ pub unsafe fn slice<'a, T>(items: *const T, count: usize) -> Result<&'a [T]> {
     need((!items.is_null()).then(|| unsafe { std::slice::from_raw_parts(items, count) }))
 }
 
-/// Copies what `make` gives into a buffer, by the header's convention.
+/// Checks a buffer before work that could not be done again.
+pub fn room<T>(buffer: *mut T, capacity: usize) -> Result<()> {
+    need((!buffer.is_null() || capacity == 0).then_some(()))
+}
+
+/// Copies `items` into a buffer, by the header's convention.
 ///
 /// # Safety
 /// `buffer` has room for `capacity` values, or `capacity` is 0.
@@ -131,29 +86,26 @@ pub unsafe fn fill<T: Copy>(
     buffer: *mut T,
     capacity: usize,
     needed: Option<&mut MaybeUninit<usize>>,
-    make: impl FnOnce() -> Result<Vec<T>>,
-) -> dice_status {
-    guard(|| {
-        need((!buffer.is_null() || capacity == 0).then_some(()))?;
-        let items = make()?;
-        if let Some(needed) = needed {
-            needed.write(items.len());
-        }
-        if items.len() > capacity {
-            return Err(Failure::Boundary(
-                DICE_ERROR_BUFFER_TOO_SMALL,
-                format!(
-                    "the buffer holds {capacity}, and {} are needed",
-                    items.len()
-                ),
-            ));
-        }
-        items
-            .into_iter()
-            .enumerate()
-            .for_each(|(index, item)| unsafe { buffer.add(index).write(item) });
-        Ok(())
-    })
+    items: Vec<T>,
+) -> Result<()> {
+    room(buffer, capacity)?;
+    if let Some(needed) = needed {
+        needed.write(items.len());
+    }
+    if items.len() > capacity {
+        return Err(Failure::Boundary(
+            DICE_ERROR_BUFFER_TOO_SMALL,
+            format!(
+                "the buffer holds {capacity}, and {} are needed",
+                items.len()
+            ),
+        ));
+    }
+    items
+        .into_iter()
+        .enumerate()
+        .for_each(|(index, item)| unsafe { buffer.add(index).write(item) });
+    Ok(())
 }
 
 /// The value that a C constant stands for.
@@ -196,19 +148,7 @@ pub fn chars(text: impl ToString) -> Vec<c_char> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dice_string_free(text: *mut c_char) {
     if !text.is_null() {
-        // SAFETY: it came from `give_text`, by the header's convention.
+        // SAFETY: it came from `CString::into_raw`, by the header's convention.
         drop(unsafe { CString::from_raw(text) });
     }
 }
-
-/// Lets a handle be made from the value that it wraps.
-macro_rules! wraps {
-    ($($handle:ident: $inner:ty),*) => {$(
-        impl From<$inner> for $handle {
-            fn from(inner: $inner) -> Self {
-                Self(inner)
-            }
-        }
-    )*};
-}
-pub(crate) use wraps;

@@ -1,21 +1,16 @@
 //! The attack director.
 
-use std::ffi::c_char;
-use std::mem::MaybeUninit;
-
+use dice_core::Limits;
 use dice_core::Saved;
+use dice_core::director::Arena;
 use dice_core::director::{
     Action, Director, Intent, LineOfFire, Movement, Observation, Release, Threat,
 };
-use dice_core::request::{Request, changed};
+use dice_core::request::changed;
 
-use crate::boundary::{
-    dice_str, fill, give, give_answer, give_json, give_new, give_text, need, number_of, numbered,
-    slice, unused, wraps,
-};
-use crate::limits::restored;
-use crate::limits::{dice_limits, or_default};
-use crate::status::{Result, dice_status, guard};
+use crate::boundary::{dice_str, fill, number_of, numbered, room, slice, to_json, unused};
+use crate::limits::{or_default, restored};
+use crate::status::Result;
 
 /// A shot would meet the player.
 pub const DICE_FIRE_CLEAR: u32 = 0;
@@ -191,180 +186,79 @@ fn plain_intent(
     }
 }
 
-/// Directs the enemies around one player.
-pub struct dice_director(pub Director);
-
-wraps!(dice_director: Director);
-
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_free(handle: Option<Box<dice_director>>) {
-    drop(handle);
+handles! {
+    /// Directs the enemies around one player.
+    dice_director = Director, dice_director_free;
 }
 
-/// A director with no enemies yet. `bestiary` and `settings` are JSON.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_new(
-    bestiary: dice_str,
-    settings: dice_str,
-    seed: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_director>>>,
-) -> dice_status {
-    give_new(out, || {
-        Ok(Director::new(
+exports! {
+    /// A director with no enemies yet. `bestiary` and `settings` are JSON.
+    fn dice_director_new(bestiary: dice_str, settings: dice_str, seed: &str) -> Director {
+        Director::new(
             bestiary.json_or_default()?,
             settings.json_or_default()?,
-            seed.read()?,
-        )?)
-    })
-}
-
-/// Adds an enemy of a kind in the bestiary, under the host's own id.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_add(
-    director: Option<&mut dice_director>,
-    id: u64,
-    kind: dice_str,
-) -> dice_status {
-    guard(|| {
-        need(director)?.0.add(id, kind.read()?)?;
-        Ok(())
-    })
-}
-
-/// Removes an enemy that died, which frees its tokens.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_remove(
-    director: Option<&mut dice_director>,
-    id: u64,
-) -> dice_status {
-    guard(|| {
-        need(director)?.0.remove(id)?;
-        Ok(())
-    })
-}
-
-/// Writes `count` intents for `count` observations, one of each enemy. `threat` is a DICE_THREAT_
-/// constant.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_director_step(
-    director: Option<&mut dice_director>,
-    now_ms: u64,
-    threat: u32,
-    observations: *const dice_observation,
-    count: usize,
-    intents: *mut dice_intent,
-) -> dice_status {
-    // SAFETY: the caller gives `count` of each, and a step gives one intent for each observation.
-    unsafe {
-        fill(intents, count, None, || {
-            let seen = slice(observations, count)?
-                .iter()
-                .map(observation_of)
-                .collect::<Result<Vec<_>>>()?;
-            Ok(need(director)?
-                .0
-                .step(now_ms, numbered("threat", threat, &THREATS)?, &seen)?
-                .into_iter()
-                .map(plain_intent)
-                .collect())
-        })
+            seed,
+        )?
     }
-}
-
-/// Every setting.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_settings_json(
-    director: Option<&dice_director>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(director)?.0.settings()))
-}
-
-/// The attack for a button held this long, as a DICE_RELEASE_ constant.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_resolve_release(
-    director: Option<&dice_director>,
-    held_ms: u64,
-    has_stamina: bool,
-    out: Option<&mut MaybeUninit<u32>>,
-) -> dice_status {
-    give(out, || {
-        Ok(number_of(
-            need(director)?
-                .0
-                .settings()
-                .resolve_release(held_ms, has_stamina),
+    /// Adds an enemy of a kind in the bestiary, under the host's own id.
+    fn dice_director_add(director: &mut Director, id: u64, kind: &str) { director.add(id, kind)?; }
+    /// Removes an enemy that died, which frees its tokens.
+    fn dice_director_remove(director: &mut Director, id: u64) { director.remove(id)?; }
+    /// Writes `count` intents for `count` observations, one of each enemy. `threat` is a DICE_THREAT_
+    /// constant.
+    fn dice_director_step(
+        director: &mut Director,
+        now_ms: u64,
+        threat: u32,
+        observations: *const dice_observation,
+        count: usize,
+        intents: *mut dice_intent,
+    ) {
+        room(intents, count)?;
+        // SAFETY: the caller gives `count` observations.
+        let seen = unsafe { slice(observations, count)? }
+            .iter()
+            .map(observation_of);
+        let seen = seen.collect::<Result<Vec<_>>>()?;
+        let steps = director.step(now_ms, numbered("threat", threat, &THREATS)?, &seen)?;
+        // SAFETY: the caller has room for `count`, and a step gives one for each observation.
+        unsafe {
+            fill(
+                intents,
+                count,
+                None,
+                steps.into_iter().map(plain_intent).collect(),
+            )?
+        }
+    }
+    /// Every setting.
+    fn dice_director_settings_json(director: &Director) -> String { to_json(director.settings())? }
+    /// The attack for a button held this long, as a DICE_RELEASE_ constant.
+    fn dice_director_resolve_release(director: &Director, held_ms: u64, has_stamina: bool) -> u32 {
+        number_of(
+            director.settings().resolve_release(held_ms, has_stamina),
             &RELEASES,
-        ))
-    })
-}
-
-/// Whether a button held this long shows as charging.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_shows_charging(
-    director: Option<&dice_director>,
-    held_ms: u64,
-    out: Option<&mut MaybeUninit<bool>>,
-) -> dice_status {
-    give(out, || {
-        Ok(need(director)?.0.settings().shows_charging(held_ms))
-    })
-}
-
-/// The state as JSON, which every later release can restore.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_save(
-    director: Option<&dice_director>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(director)?.0.save()?))
-}
-
-/// The inverse of dice_director_save().
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_restore(
-    json: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_director>>>,
-) -> dice_status {
-    give_new(out, || restored::<Director>(json, None))
-}
-
-/// Runs {"bodies": [[kind, x, y], ...], "gaps", "duration_ms", "step_ms", "travel", "settings",
-/// "bestiary"}.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_simulate_arena_json(
-    arena: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_answer(out, &or_default(limits), || {
-        Ok(Request::Arena(arena.json()?))
-    })
-}
-
-/// Changes the settings that are given in JSON. The others keep their values.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_set_settings(
-    director: Option<&mut dice_director>,
-    changes: dice_str,
-) -> dice_status {
-    guard(|| {
-        let director = &mut need(director)?.0;
-        director.set_settings(changed(director.settings(), changes.read()?)?)?;
-        Ok(())
-    })
-}
-
-/// Cancels an enemy's swing or aim and frees its tokens. It reels for so long from the last step.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_director_stagger(
-    director: Option<&mut dice_director>,
-    id: u64,
-    duration_ms: u32,
-) -> dice_status {
-    guard(|| {
-        need(director)?.0.stagger(id, duration_ms)?;
-        Ok(())
-    })
+        )
+    }
+    /// Whether a button held this long shows as charging.
+    fn dice_director_shows_charging(director: &Director, held_ms: u64) -> bool {
+        director.settings().shows_charging(held_ms)
+    }
+    /// The state as JSON, which every later release can restore.
+    fn dice_director_save(director: &Director) -> String { director.save()? }
+    /// The inverse of dice_director_save().
+    fn dice_director_restore(json: &str) -> Director { restored(json, None)? }
+    /// Runs {"bodies": [[kind, x, y], ...], "gaps", "duration_ms", "step_ms", "travel", "settings",
+    /// "bestiary"}.
+    fn dice_director_simulate_arena_json(arena: dice_str, limits: Option<&Limits>) -> String {
+        to_json(arena.json::<Arena>()?.run_with(&or_default(limits))?)?
+    }
+    /// Changes the settings that are given in JSON. The others keep their values.
+    fn dice_director_set_settings(director: &mut Director, changes: &str) {
+        director.set_settings(changed(director.settings(), changes)?)?;
+    }
+    /// Cancels an enemy's swing or aim and frees its tokens. It reels for so long from the last step.
+    fn dice_director_stagger(director: &mut Director, id: u64, duration_ms: u32) {
+        director.stagger(id, duration_ms)?;
+    }
 }

@@ -1,26 +1,14 @@
 //! Expressions.
 
 use std::ffi::c_char;
-use std::mem::MaybeUninit;
 
 use dice_core::{Dialect, Expr};
+use dice_core::{Dist, Fraction, Limits};
+use std::mem::MaybeUninit;
 
-use crate::boundary::{chars, dice_str, fill, give_json, give_new, give_text, need, wraps};
-use crate::dist::dice_dist;
-use crate::fraction::dice_fraction;
-use crate::limits::{dice_limits, or_default};
-use crate::status::{Result, dice_status};
-
-/// A dice expression that is known to be valid.
-pub struct dice_expr(pub Expr);
-
-wraps!(dice_expr: Expr);
-
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_free(handle: Option<Box<dice_expr>>) {
-    drop(handle);
-}
+use crate::boundary::{chars, dice_str, fill, to_json};
+use crate::limits::or_default;
+use crate::status::Result;
 
 pub fn dialect_of(name: dice_str) -> Result<Dialect> {
     Ok(name
@@ -30,162 +18,72 @@ pub fn dialect_of(name: dice_str) -> Result<Dialect> {
         .unwrap_or_default())
 }
 
-/// Parses notation. `dialect` is "default", "roll20", "foundry", "avrae" or NULL.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_new(
-    text: dice_str,
-    dialect: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<Box<dice_expr>>>,
-) -> dice_status {
-    give_new(out, || {
-        Ok(Expr::parse_with(
-            text.read()?,
-            dialect_of(dialect)?,
-            &or_default(limits),
-        )?)
-    })
+handles! {
+    /// A dice expression that is known to be valid.
+    dice_expr = Expr, dice_expr_free;
 }
 
-/// A tidy form that parses back to the same expression.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_expr_to_string(
-    expr: Option<&dice_expr>,
-    buffer: *mut c_char,
-    capacity: usize,
-    needed: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    // SAFETY: the header's convention on buffers.
-    unsafe { fill(buffer, capacity, needed, || Ok(chars(&need(expr)?.0))) }
-}
-
-/// The text as it was typed.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_text(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(expr)?.0.text().into()))
-}
-
-/// The name of its dialect.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_dialect(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(expr)?.0.dialect().name().into()))
-}
-
-/// The text after a #, or empty.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_comment(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || {
-        Ok(need(expr)?.0.comment().unwrap_or_default().into())
-    })
-}
-
-/// A list of warnings, such as where another platform reads the text differently.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_notes_json(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(expr)?.0.notes().collect::<Vec<_>>()))
-}
-
-/// The expression by damage type, as [[type or null, notation], ...].
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_parts_json(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || {
-        Ok(need(expr)?
-            .0
-            .parts()?
-            .into_iter()
-            .map(|(kind, part)| (kind, part.to_string()))
-            .collect::<Vec<_>>())
-    })
-}
-
-/// The mean, with explosions uncut.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_mean(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<Box<dice_fraction>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(expr)?.0.mean()?))
-}
-
-/// The variance, with explosions uncut.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_variance(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<Box<dice_fraction>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(expr)?.0.variance()?))
-}
-
-/// The exact distribution.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_dist(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<Box<dice_dist>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(expr)?.0.dist()?))
-}
-
-/// The exact distribution for dice that explode at most `explode_depth` times.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_dist_to_depth(
-    expr: Option<&dice_expr>,
-    explode_depth: u32,
-    out: Option<&mut MaybeUninit<Box<dice_dist>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(expr)?.0.dist_to_depth(explode_depth)?))
-}
-
-/// Parses notation with variables, given as a JSON table that may be nested.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_new_with_variables(
-    text: dice_str,
-    dialect: dice_str,
-    variables: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<Box<dice_expr>>>,
-) -> dice_status {
-    give_new(out, || {
-        Ok(Expr::parse_with_variables(
-            text.read()?,
+exports! {
+    /// Parses notation. `dialect` is "default", "roll20", "foundry", "avrae" or NULL.
+    fn dice_expr_new(text: &str, dialect: dice_str, limits: Option<&Limits>) -> Expr {
+        Expr::parse_with(text, dialect_of(dialect)?, &or_default(limits))?
+    }
+    /// A tidy form that parses back to the same expression.
+    fn dice_expr_to_string(
+        expr: &Expr,
+        buffer: *mut c_char,
+        capacity: usize,
+        needed: Option<&mut MaybeUninit<usize>>,
+    ) {
+        let items = chars(expr);
+        // SAFETY: the header's convention on buffers.
+        unsafe { fill(buffer, capacity, needed, items)? }
+    }
+    /// The text as it was typed.
+    fn dice_expr_text(expr: &Expr) -> String { expr.text().into() }
+    /// The name of its dialect.
+    fn dice_expr_dialect(expr: &Expr) -> String { expr.dialect().name().into() }
+    /// The text after a #, or empty.
+    fn dice_expr_comment(expr: &Expr) -> String { expr.comment().unwrap_or_default().into() }
+    /// A list of warnings, such as where another platform reads the text differently.
+    fn dice_expr_notes_json(expr: &Expr) -> String { to_json(expr.notes().collect::<Vec<_>>())? }
+    /// The expression by damage type, as [[type or null, notation], ...].
+    fn dice_expr_parts_json(expr: &Expr) -> String {
+        to_json(
+            expr.parts()?
+                .into_iter()
+                .map(|(kind, part)| (kind, part.to_string()))
+                .collect::<Vec<_>>(),
+        )?
+    }
+    /// The mean, with explosions uncut.
+    fn dice_expr_mean(expr: &Expr) -> Fraction { expr.mean()? }
+    /// The variance, with explosions uncut.
+    fn dice_expr_variance(expr: &Expr) -> Fraction { expr.variance()? }
+    /// The exact distribution.
+    fn dice_expr_dist(expr: &Expr) -> Dist { expr.dist()? }
+    /// The exact distribution for dice that explode at most `explode_depth` times.
+    fn dice_expr_dist_to_depth(expr: &Expr, explode_depth: u32) -> Dist {
+        expr.dist_to_depth(explode_depth)?
+    }
+    /// Parses notation with variables, given as a JSON table that may be nested.
+    fn dice_expr_new_with_variables(
+        text: &str,
+        dialect: dice_str,
+        variables: dice_str,
+        limits: Option<&Limits>,
+    ) -> Expr {
+        Expr::parse_with_variables(
+            text,
             dialect_of(dialect)?,
             &variables.json_or_default()?,
             &or_default(limits),
-        )?)
-    })
-}
-
-/// A list of the names of the variables in notation.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_variables_json(
-    text: dice_str,
-    dialect: dice_str,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || {
-        Ok(dice_core::variables(text.read()?, dialect_of(dialect)?))
-    })
-}
-
-/// The expression as a critical hit rolls it: each dice term twice, and each number once.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_expr_doubled(
-    expr: Option<&dice_expr>,
-    out: Option<&mut MaybeUninit<Box<dice_expr>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(expr)?.0.doubled()?))
+        )?
+    }
+    /// A list of the names of the variables in notation.
+    fn dice_variables_json(text: &str, dialect: dice_str) -> String {
+        to_json(dice_core::variables(text, dialect_of(dialect)?))?
+    }
+    /// The expression as a critical hit rolls it: each dice term twice, and each number once.
+    fn dice_expr_doubled(expr: &Expr) -> Expr { expr.doubled()? }
 }

@@ -1,67 +1,43 @@
 //! Exact values.
 
 use std::ffi::c_char;
-use std::mem::MaybeUninit;
 
 use dice_core::Fraction;
+use std::mem::MaybeUninit;
 
-use crate::boundary::{chars, dice_str, fill, give, give_new, need, wraps};
-use crate::status::dice_status;
+use crate::boundary::{chars, fill};
 
-/// An exact fraction of any size.
-pub struct dice_fraction(pub Fraction);
-
-wraps!(dice_fraction: Fraction);
-
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_fraction_free(handle: Option<Box<dice_fraction>>) {
-    drop(handle);
+handles! {
+    /// An exact fraction of any size.
+    dice_fraction = Fraction, dice_fraction_free;
 }
 
-/// Reads "3/10", "0.3" or "30%".
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_fraction_new(
-    text: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_fraction>>>,
-) -> dice_status {
-    give_new(out, || Ok(text.read()?.parse::<Fraction>()?))
-}
-
-/// The nearest double.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_fraction_to_double(
-    fraction: Option<&dice_fraction>,
-    out: Option<&mut MaybeUninit<f64>>,
-) -> dice_status {
-    give(out, || Ok(need(fraction)?.0.to_f64()))
-}
-
-/// The exact value as "n/d", or "n" if it is whole.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_fraction_to_string(
-    fraction: Option<&dice_fraction>,
-    buffer: *mut c_char,
-    capacity: usize,
-    needed: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    // SAFETY: the header's convention on buffers.
-    unsafe { fill(buffer, capacity, needed, || Ok(chars(&need(fraction)?.0))) }
-}
-
-/// The value to so many places, halves rounded away from zero.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_fraction_to_decimal(
-    fraction: Option<&dice_fraction>,
-    places: u16,
-    buffer: *mut c_char,
-    capacity: usize,
-    needed: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    // SAFETY: the header's convention on buffers.
-    unsafe {
-        fill(buffer, capacity, needed, || {
-            Ok(chars(format!("{:.*}", places.into(), need(fraction)?.0)))
-        })
+exports! {
+    /// Reads "3/10", "0.3" or "30%".
+    fn dice_fraction_new(text: &str) -> Fraction { text.parse::<Fraction>()? }
+    /// The nearest double.
+    fn dice_fraction_to_double(fraction: &Fraction) -> f64 { fraction.to_f64() }
+    /// The exact value as "n/d", or "n" if it is whole.
+    fn dice_fraction_to_string(
+        fraction: &Fraction,
+        buffer: *mut c_char,
+        capacity: usize,
+        needed: Option<&mut MaybeUninit<usize>>,
+    ) {
+        let items = chars(fraction);
+        // SAFETY: the header's convention on buffers.
+        unsafe { fill(buffer, capacity, needed, items)? }
+    }
+    /// The value to so many places, halves rounded away from zero.
+    fn dice_fraction_to_decimal(
+        fraction: &Fraction,
+        places: u16,
+        buffer: *mut c_char,
+        capacity: usize,
+        needed: Option<&mut MaybeUninit<usize>>,
+    ) {
+        let items = chars(format!("{:.*}", places.into(), fraction));
+        // SAFETY: the header's convention on buffers.
+        unsafe { fill(buffer, capacity, needed, items)? }
     }
 }

@@ -1,184 +1,67 @@
 //! What a tabletop or a chat bot needs of rolls: their parts, dice rolled elsewhere, and messages.
 
-use std::ffi::c_char;
-use std::mem::MaybeUninit;
-
+use dice_core::request::show;
+use dice_core::{Expr, Fraction, Limits, Roll, Roller};
 use dice_core::{Message, Saved};
 
-use crate::boundary::{
-    dice_str, give, give_json, give_new, give_text, give_view, need, slice, wraps,
-};
-use crate::expr::dice_expr;
-use crate::fraction::dice_fraction;
-use crate::limits::dice_limits;
+use crate::boundary::{dice_str, slice, to_json};
 use crate::limits::restored;
-use crate::roll::{dice_roll, dice_roller};
-use crate::status::{DICE_ERROR_ARGUMENT, Failure, dice_status};
+use crate::status::{DICE_ERROR_ARGUMENT, Failure};
 
-/// The total before it is rounded.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roll_exact(
-    roll: Option<&dice_roll>,
-    out: Option<&mut MaybeUninit<Box<dice_fraction>>>,
-) -> dice_status {
-    give_new(out, || Ok(need(roll)?.0.exact()))
+handles! {
+    /// A chat message with all its rolls.
+    dice_message = Message, dice_message_free;
 }
 
-/// The face of the d20 if exactly one is kept, and else 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roll_natural(
-    roll: Option<&dice_roll>,
-    out: Option<&mut MaybeUninit<i64>>,
-) -> dice_status {
-    give(out, || Ok(need(roll)?.0.natural().unwrap_or(0)))
-}
-
-/// The terms of the sum, each {kind, text, span, sign, operator, subtotal, label, dice, terms}.
-/// A span is in bytes.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roll_terms_json(
-    roll: Option<&dice_roll>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(roll)?.0.terms()))
-}
-
-/// The totals by damage type, as [[type or null, total], ...].
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roll_by_type_json(
-    roll: Option<&dice_roll>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(roll)?.0.by_type()?))
-}
-
-/// The line in Markdown, with users' text escaped, in at most `max_length` characters.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roll_markdown(
-    roll: Option<&dice_roll>,
-    max_length: usize,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(roll)?.0.markdown(max_length)))
-}
-
-/// {kind, count} of the dice to roll next after the `count` faces so far, or null when done.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_expr_next_dice_json(
-    expr: Option<&dice_expr>,
-    faces: *const i64,
-    count: usize,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || {
+exports! {
+    /// The total before it is rounded.
+    fn dice_roll_exact(roll: &Roll) -> Fraction { roll.exact() }
+    /// The face of the d20 if exactly one is kept, and else 0.
+    fn dice_roll_natural(roll: &Roll) -> i64 { roll.natural().unwrap_or(0) }
+    /// The terms of the sum, each {kind, text, span, sign, operator, subtotal, label, dice, terms}.
+    /// A span is in bytes.
+    fn dice_roll_terms_json(roll: &Roll) -> String { to_json(roll.terms())? }
+    /// The totals by damage type, as [[type or null, total], ...].
+    fn dice_roll_by_type_json(roll: &Roll) -> String { to_json(roll.by_type()?)? }
+    /// The line in Markdown, with users' text escaped, in at most `max_length` characters.
+    fn dice_roll_markdown(roll: &Roll, max_length: usize) -> String { roll.markdown(max_length) }
+    /// {kind, count} of the dice to roll next after the `count` faces so far, or null when done.
+    fn dice_expr_next_dice_json(expr: &Expr, faces: *const i64, count: usize) -> String {
         // SAFETY: the caller gives `count` faces.
         let faces = unsafe { slice(faces, count)? };
-        Ok(need(expr)?.0.next_dice(faces)?)
-    })
-}
-
-/// The roll of faces in the order that dice_expr_next_dice_json() asked for them.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_expr_supply(
-    expr: Option<&dice_expr>,
-    faces: *const i64,
-    count: usize,
-    out: Option<&mut MaybeUninit<Box<dice_roll>>>,
-) -> dice_status {
-    give_new(out, || {
+        to_json(expr.next_dice(faces)?)?
+    }
+    /// The roll of faces in the order that dice_expr_next_dice_json() asked for them.
+    fn dice_expr_supply(expr: &Expr, faces: *const i64, count: usize) -> Roll {
         // SAFETY: the caller gives `count` faces.
         let faces = unsafe { slice(faces, count)? };
-        Ok(need(expr)?.0.supply(faces)?)
-    })
-}
-
-/// A chat message with all its rolls.
-pub struct dice_message(Message);
-
-wraps!(dice_message: Message);
-
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_free(handle: Option<Box<dice_message>>) {
-    drop(handle);
-}
-
-/// Rolls text with [[inline rolls]], or one roll with a repeat count. `variables` is JSON or NULL.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_roller_roll_message(
-    roller: Option<&mut dice_roller>,
-    text: dice_str,
-    variables: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_message>>>,
-) -> dice_status {
-    give_new(out, || {
-        Ok(need(roller)?
-            .0
-            .roll_message_with_variables(text.read()?, &variables.json_or_default()?)?)
-    })
-}
-
-/// The number of its rolls.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_count(
-    message: Option<&dice_message>,
-    out: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    give(out, || Ok(need(message)?.0.rolls().len()))
-}
-
-/// One of its rolls, counted from 0.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_roll(
-    message: Option<&dice_message>,
-    index: usize,
-    out: Option<&mut MaybeUninit<Box<dice_roll>>>,
-) -> dice_status {
-    give_new(out, || {
-        need(message)?.0.rolls().get(index).cloned().ok_or_else(|| {
+        expr.supply(faces)?
+    }
+    /// Rolls text with [[inline rolls]], or one roll with a repeat count. `variables` is JSON or NULL.
+    fn dice_roller_roll_message(roller: &mut Roller, text: &str, variables: dice_str) -> Message {
+        roller.roll_message_with_variables(text, &variables.json_or_default()?)?
+    }
+    /// The number of its rolls.
+    fn dice_message_count(message: &Message) -> usize { message.rolls().len() }
+    /// One of its rolls, counted from 0.
+    fn dice_message_roll(message: &Message, index: usize) -> Roll {
+        message.rolls().get(index).cloned().ok_or_else(|| {
             Failure::Boundary(
                 DICE_ERROR_ARGUMENT,
                 format!("the message has no roll {index}"),
             )
-        })
-    })
-}
-
-/// The line in Markdown, with users' text escaped, in at most `max_length` characters.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_markdown(
-    message: Option<&dice_message>,
-    max_length: usize,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(message)?.0.markdown(max_length)))
-}
-
-/// The message in the `form` "text", "html" or "json".
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_view(
-    message: Option<&dice_message>,
-    form: dice_str,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_view(out, message.map(|message| &message.0), form)
-}
-
-/// {texts, rolls}: the text before each roll and after the last, and each roll as it is saved.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_save(
-    message: Option<&dice_message>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(message)?.0.save()?))
-}
-
-/// The inverse of dice_message_save(), held to `limits` too, which may be NULL.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_message_restore_with(
-    json: dice_str,
-    limits: Option<&dice_limits>,
-    out: Option<&mut MaybeUninit<Box<dice_message>>>,
-) -> dice_status {
-    give_new(out, || restored::<Message>(json, limits))
+        })?
+    }
+    /// The line in Markdown, with users' text escaped, in at most `max_length` characters.
+    fn dice_message_markdown(message: &Message, max_length: usize) -> String {
+        message.markdown(max_length)
+    }
+    /// The message in the `form` "text", "html" or "json".
+    fn dice_message_view(message: &Message, form: &str) -> String { show(message, form.parse()?)? }
+    /// {texts, rolls}: the text before each roll and after the last, and each roll as it is saved.
+    fn dice_message_save(message: &Message) -> String { message.save()? }
+    /// The inverse of dice_message_save(), held to `limits` too, which may be NULL.
+    fn dice_message_restore_with(json: &str, limits: Option<&Limits>) -> Message {
+        restored(json, limits)?
+    }
 }

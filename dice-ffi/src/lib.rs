@@ -1,9 +1,12 @@
 //! The C interface. It only converts; the conventions are at the top of `include/dice_core.h`.
 //!
-//! Handles arrive as `Option<&T>` and leave as `Box<T>`, which have the layout of pointers, so
-//! nearly all that is unsafe stays in `boundary`.
+//! A handle is a pointer to the core's own type. `exports!` gives each function its checks and its
+//! status, so nearly all that is unsafe stays in `boundary`.
 
 #![allow(non_camel_case_types, reason = "these are the names that C sees")]
+
+#[macro_use]
+mod exports;
 
 mod anydice;
 mod boundary;

@@ -1,17 +1,15 @@
 //! The enemy world.
 
-use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use std::ffi::c_void;
 
 use dice_core::Saved;
 use dice_core::request::changed;
 use dice_core::world::{Actor, ActorKind, Enemy, Event, Settings, World};
+use std::mem::MaybeUninit;
 
-use crate::boundary::{
-    dice_str, fill, give, give_json, give_new, give_text, need, numbered, slice, unused, wraps,
-};
+use crate::boundary::{dice_str, fill, need, numbered, slice, to_json, unused};
 use crate::limits::restored;
-use crate::status::{Result, dice_status, guard};
+use crate::status::Result;
 
 /// An adventurer who is out to fight.
 pub const DICE_ACTOR_FIGHTING_ADVENTURER: u32 = 0;
@@ -195,285 +193,117 @@ fn actor_of(plain: &dice_actor) -> Result<Actor> {
     unused(plain.reserved).map(|()| actor)
 }
 
-/// The enemies on the host's tile map.
-pub struct dice_world(pub World);
-
-wraps!(dice_world: World);
-
-/// Releases the handle.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_free(handle: Option<Box<dice_world>>) {
-    drop(handle);
+handles! {
+    /// The enemies on the host's tile map.
+    dice_world = World, dice_world_free;
 }
 
-/// An empty world on {"rows": [...], "legend": {...}}. `bestiary` and `settings` are JSON too, or
-/// NULL for the defaults. `seed` is any text, even an empty one, and the same one gives the same run.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_new(
-    map: dice_str,
-    bestiary: dice_str,
-    settings: dice_str,
-    seed: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_world>>>,
-) -> dice_status {
-    give_new(out, || {
-        Ok(World::new(
+exports! {
+    /// An empty world on {"rows": [...], "legend": {...}}. `bestiary` and `settings` are JSON too, or
+    /// NULL for the defaults. `seed` is any text, even an empty one, and the same one gives the same run.
+    fn dice_world_new(map: dice_str, bestiary: dice_str, settings: dice_str, seed: &str) -> World {
+        World::new(
             map.json()?,
             bestiary.json_or_default()?,
             settings.json_or_default()?,
-            seed.read()?,
-        )?)
-    })
-}
-
-/// Plays one tick, given the host's `count` actors, and calls `on_event` for each event after it.
-/// The callback must not use this world.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_world_tick(
-    world: Option<&mut dice_world>,
-    actors: *const dice_actor,
-    count: usize,
-    on_event: Option<extern "C" fn(user: *mut c_void, event: &dice_event)>,
-    user: *mut c_void,
-) -> dice_status {
-    guard(|| {
+            seed,
+        )?
+    }
+    /// Plays one tick, given the host's `count` actors, and calls `on_event` for each event after it.
+    /// The callback must not use this world.
+    fn dice_world_tick(
+        world: &mut World,
+        actors: *const dice_actor,
+        count: usize,
+        on_event: Option<extern "C" fn(user: *mut c_void, event: &dice_event)>,
+        user: *mut c_void,
+    ) {
         // SAFETY: the caller gives `count` actors.
         let actors = unsafe { slice(actors, count)? }
             .iter()
             .map(actor_of)
             .collect::<Result<Vec<_>>>()?;
         let on_event = need(on_event)?;
-        need(world)?
-            .0
+        world
             .tick(&actors)?
             .into_iter()
             .for_each(|event| on_event(user, &event.into()));
-        Ok(())
-    })
-}
-
-/// Places an enemy, whatever the cap, and gives its id.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_spawn(
-    world: Option<&mut dice_world>,
-    kind: dice_str,
-    x: i32,
-    y: i32,
-    out: Option<&mut MaybeUninit<u64>>,
-) -> dice_status {
-    give(out, || Ok(need(world)?.0.spawn(kind.read()?, x, y)?))
-}
-
-/// Aims a blow at an enemy, which may dodge it, and takes it less its defence.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_strike(
-    world: Option<&mut dice_world>,
-    enemy: u64,
-    blow: u32,
-    out: Option<&mut MaybeUninit<dice_event>>,
-) -> dice_status {
-    give(out, || Ok(need(world)?.0.strike(enemy, blow)?.into()))
-}
-
-/// Changes a tile to the symbol with this Unicode code point.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_set_tile(
-    world: Option<&mut dice_world>,
-    x: i32,
-    y: i32,
-    symbol: u32,
-) -> dice_status {
-    guard(|| {
-        need(world)?.0.set_tile(
+    }
+    /// Places an enemy, whatever the cap, and gives its id.
+    fn dice_world_spawn(world: &mut World, kind: &str, x: i32, y: i32) -> u64 {
+        world.spawn(kind, x, y)?
+    }
+    /// Aims a blow at an enemy, which may dodge it, and takes it less its defence.
+    fn dice_world_strike(world: &mut World, enemy: u64, blow: u32) -> dice_event {
+        world.strike(enemy, blow)?.into()
+    }
+    /// Changes a tile to the symbol with this Unicode code point.
+    fn dice_world_set_tile(world: &mut World, x: i32, y: i32, symbol: u32) {
+        world.set_tile(
             x,
             y,
             char::from_u32(symbol).unwrap_or(char::REPLACEMENT_CHARACTER),
         )?;
-        Ok(())
-    })
-}
-
-/// Sends every enemy towards the castle on this tile.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_start_invasion(
-    world: Option<&mut dice_world>,
-    x: i32,
-    y: i32,
-) -> dice_status {
-    guard(|| {
-        need(world)?.0.start_invasion(x, y)?;
-        Ok(())
-    })
-}
-
-/// Lets the enemies go home.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_end_invasion(world: Option<&mut dice_world>) -> dice_status {
-    guard(|| {
-        need(world)?.0.end_invasion();
-        Ok(())
-    })
-}
-
-/// The living enemies, by id.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dice_world_enemies(
-    world: Option<&dice_world>,
-    buffer: *mut dice_enemy,
-    capacity: usize,
-    needed: Option<&mut MaybeUninit<usize>>,
-) -> dice_status {
-    // SAFETY: the header's convention on buffers.
-    unsafe {
-        fill(buffer, capacity, needed, || {
-            let plain = |&Enemy {
-                             id,
-                             kind_index,
-                             x,
-                             y,
-                             hp,
-                             target,
-                             ..
-                         }| dice_enemy {
-                id,
-                kind_index,
-                x,
-                y,
-                hp,
-                has_target: target.is_some(),
-                target: target.unwrap_or(0),
-                reserved: [0; 2],
-            };
-            Ok(need(world)?.0.enemies().iter().map(plain).collect())
-        })
     }
-}
-
-/// The bestiary that `kind_index` points into.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_bestiary_json(
-    world: Option<&dice_world>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(world)?.0.bestiary()))
-}
-
-/// The ticks so far.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_ticks(
-    world: Option<&dice_world>,
-    out: Option<&mut MaybeUninit<u64>>,
-) -> dice_status {
-    give(out, || Ok(need(world)?.0.ticks()))
-}
-
-/// The number of enemies at which spawning stops.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_spawn_cap(
-    settings: dice_str,
-    adventurers: u32,
-    out: Option<&mut MaybeUninit<u32>>,
-) -> dice_status {
-    give(out, || {
-        Ok(settings
+    /// Sends every enemy towards the castle on this tile.
+    fn dice_world_start_invasion(world: &mut World, x: i32, y: i32) { world.start_invasion(x, y)?; }
+    /// Lets the enemies go home.
+    fn dice_world_end_invasion(world: &mut World) { world.end_invasion(); }
+    /// The living enemies, by id.
+    fn dice_world_enemies(
+        world: &World,
+        buffer: *mut dice_enemy,
+        capacity: usize,
+        needed: Option<&mut MaybeUninit<usize>>,
+    ) {
+        let plain = |enemy: &Enemy| dice_enemy {
+            id: enemy.id,
+            kind_index: enemy.kind_index,
+            x: enemy.x,
+            y: enemy.y,
+            hp: enemy.hp,
+            has_target: enemy.target.is_some(),
+            target: enemy.target.unwrap_or(0),
+            reserved: [0; 2],
+        };
+        let items = world.enemies().iter().map(plain).collect();
+        // SAFETY: the header's convention on buffers.
+        unsafe { fill(buffer, capacity, needed, items)? }
+    }
+    /// The bestiary that `kind_index` points into.
+    fn dice_world_bestiary_json(world: &World) -> String { to_json(world.bestiary())? }
+    /// The ticks so far.
+    fn dice_world_ticks(world: &World) -> u64 { world.ticks() }
+    /// The number of enemies at which spawning stops.
+    fn dice_world_spawn_cap(settings: dice_str, adventurers: u32) -> u32 {
+        settings
             .json_or_default::<Settings>()?
-            .spawn_cap(adventurers))
-    })
-}
-
-/// The state as JSON, which every later release can restore.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_save(
-    world: Option<&dice_world>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_text(out, || Ok(need(world)?.0.save()?))
-}
-
-/// The inverse of dice_world_save().
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_restore(
-    json: dice_str,
-    out: Option<&mut MaybeUninit<Box<dice_world>>>,
-) -> dice_status {
-    give_new(out, || restored::<World>(json, None))
-}
-
-/// A list of what in the map and the bestiary may not be meant, such as an enemy that never spawns.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_notes_json(
-    world: Option<&dice_world>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(world)?.0.notes()))
-}
-
-/// Every setting.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_settings_json(
-    world: Option<&dice_world>,
-    out: Option<&mut MaybeUninit<*mut c_char>>,
-) -> dice_status {
-    give_json(out, || Ok(need(world)?.0.settings()))
-}
-
-/// Changes the settings that are given in JSON. The others keep their values.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_set_settings(
-    world: Option<&mut dice_world>,
-    changes: dice_str,
-) -> dice_status {
-    guard(|| {
-        let world = &mut need(world)?.0;
-        world.set_settings(changed(world.settings(), changes.read()?)?)?;
-        Ok(())
-    })
-}
-
-/// Takes an enemy away, with no reward.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_remove(world: Option<&mut dice_world>, enemy: u64) -> dice_status {
-    guard(|| {
-        need(world)?.0.remove(enemy)?;
-        Ok(())
-    })
-}
-
-/// Heals an enemy, up to the hit points of its kind, and gives what it then has.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_heal(
-    world: Option<&mut dice_world>,
-    enemy: u64,
-    amount: u32,
-    out: Option<&mut MaybeUninit<u32>>,
-) -> dice_status {
-    give(out, || Ok(need(world)?.0.heal(enemy, amount)?))
-}
-
-/// Multiplies an enemy's speed by a factor from 0 to 1, for so many ticks.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_slow(
-    world: Option<&mut dice_world>,
-    enemy: u64,
-    factor: f64,
-    ticks: u32,
-) -> dice_status {
-    guard(|| {
-        need(world)?.0.slow(enemy, factor, ticks)?;
-        Ok(())
-    })
-}
-
-/// Puts an enemy on another tile, as a knock-back does.
-#[unsafe(no_mangle)]
-pub extern "C" fn dice_world_move_to(
-    world: Option<&mut dice_world>,
-    enemy: u64,
-    x: i32,
-    y: i32,
-) -> dice_status {
-    guard(|| {
-        need(world)?.0.move_to(enemy, x, y)?;
-        Ok(())
-    })
+            .spawn_cap(adventurers)
+    }
+    /// The state as JSON, which every later release can restore.
+    fn dice_world_save(world: &World) -> String { world.save()? }
+    /// The inverse of dice_world_save().
+    fn dice_world_restore(json: &str) -> World { restored(json, None)? }
+    /// A list of what in the map and the bestiary may not be meant, such as an enemy that never spawns.
+    fn dice_world_notes_json(world: &World) -> String { to_json(world.notes())? }
+    /// Every setting.
+    fn dice_world_settings_json(world: &World) -> String { to_json(world.settings())? }
+    /// Changes the settings that are given in JSON. The others keep their values.
+    fn dice_world_set_settings(world: &mut World, changes: &str) {
+        world.set_settings(changed(world.settings(), changes)?)?;
+    }
+    /// Takes an enemy away, with no reward.
+    fn dice_world_remove(world: &mut World, enemy: u64) { world.remove(enemy)?; }
+    /// Heals an enemy, up to the hit points of its kind, and gives what it then has.
+    fn dice_world_heal(world: &mut World, enemy: u64, amount: u32) -> u32 {
+        world.heal(enemy, amount)?
+    }
+    /// Multiplies an enemy's speed by a factor from 0 to 1, for so many ticks.
+    fn dice_world_slow(world: &mut World, enemy: u64, factor: f64, ticks: u32) {
+        world.slow(enemy, factor, ticks)?;
+    }
+    /// Puts an enemy on another tile, as a knock-back does.
+    fn dice_world_move_to(world: &mut World, enemy: u64, x: i32, y: i32) {
+        world.move_to(enemy, x, y)?;
+    }
 }

@@ -63,7 +63,7 @@ static void tables(void) {
   CHECK(!dice_dist_given(d6, low, &three, &made) && same(made, "d3"));
   CHECK(!dice_dist_from_weights(outcomes, weights, 2, NULL, &made) && same(made, "d{1,1,6}"));
   CHECK(!dice_dist_mixture(parts, weights, 2, &made) && same(made, "d6"));
-  CHECK(!dice_dist_save(d6, &json) && !dice_dist_restore(json, &made) && same(made, "d6") && has(json, "\"version\":1"));
+  CHECK(!dice_dist_save(d6, &json) && !dice_dist_restore_with(json, NULL, &made) && same(made, "d6") && has(json, "\"version\":1"));
   dice_dist_free(d6);
 }
 

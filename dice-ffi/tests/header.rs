@@ -1,13 +1,75 @@
 //! The committed header is what cbindgen makes of the source.
 
+use regex_lite::{Captures, Regex};
+
+fn replaced(code: &str, pattern: &str, with: impl FnMut(&Captures) -> String) -> String {
+    let pattern = Regex::new(pattern).unwrap();
+    pattern.replace_all(code, with).into_owned()
+}
+
+/// The source as cbindgen can read it, since it expands no macro. See `src/exports.rs`.
+fn expanded(source: &std::path::Path) -> String {
+    let mut paths = Vec::from_iter(source.read_dir().unwrap().map(|file| file.unwrap().path()));
+    paths.retain(|path| !path.ends_with("lib.rs") && !path.ends_with("exports.rs"));
+    paths.sort();
+    let all: String = paths
+        .iter()
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    let mut code = replaced(&all, r"(?m)^//!.*$", |_| String::new());
+    let mut handles = Vec::new();
+    let exported = r#"#[unsafe(no_mangle)] pub extern "C" fn"#;
+    code = replaced(&code, r"(?ms)^handles! \{$(.*?)^\}$", |block| {
+        replaced(&block[1], r"(\w+) = (\w+), (\w+);", |found| {
+            let [handle, inner, free] = found.extract().1;
+            handles.push((inner.to_owned(), handle.to_owned()));
+            format!(
+                "pub struct {handle}(());\n/// Releases the handle.\n{exported} {free}(handle: &mut {handle}) {{}}"
+            )
+        })
+    });
+    code = replaced(&code, r"(?ms)^exports! \{$(.*?)^\}$", |block| {
+        replaced(
+            &block[1],
+            r"(?ms)^    fn (\w+)\((.*?),?\s*\)(?: -> ([\w<>]+))? \{(?:[^\n]+|$.*?^    \})$",
+            |found| {
+                let out = found.get(3).map(|result| {
+                    match result
+                        .as_str()
+                        .trim_start_matches("Option<")
+                        .trim_end_matches('>')
+                    {
+                        "String" => "out: *mut *mut c_char".into(),
+                        name if name.starts_with(char::is_uppercase) => {
+                            format!("out: *mut *mut {name}")
+                        }
+                        plain => format!("out: *mut {plain}"),
+                    }
+                });
+                let given =
+                    Some(found[2].replace("&str", "dice_str")).filter(|given| !given.is_empty());
+                let mut parameters = Vec::from_iter(given.into_iter().chain(out)).join(", ");
+                for (inner, handle) in &handles {
+                    parameters =
+                        replaced(&parameters, &format!(r"\b{inner}\b"), |_| handle.clone());
+                }
+                format!("{exported} {}({parameters}) -> dice_status {{}}", &found[1])
+            },
+        )
+    });
+    code
+}
+
 #[test]
 fn the_header_is_current() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
+    let source = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("expanded.rs");
+    std::fs::write(&source, expanded(&root.join("src"))).unwrap();
     let mut fresh = Vec::new();
     cbindgen::Builder::new()
         .with_config(config)
-        .with_src(root.join("src/lib.rs"))
+        .with_src(source)
         .generate()
         .unwrap()
         .write(&mut fresh);

@@ -77,7 +77,7 @@ static void saved_state(void) {
 
     OK(dice_roller_new("friday", NULL, NULL, &roller));
     OK(dice_roller_save(roller, &saved));
-    OK(dice_roller_restore(saved, &plain_roller));
+    OK(dice_roller_restore_with(saved, NULL, &plain_roller));
     OK(dice_roller_restore_with(saved, watcher, &watched_roller));
     dice_string_free(saved);
     CHECK(!dice_roller_roll_expr(roller, expr, &roll) && !dice_roll_total(roll, &total));
@@ -87,7 +87,7 @@ static void saved_state(void) {
     dice_roll_free(again);
 
     OK(dice_roll_save(roll, &saved));
-    CHECK(!dice_roll_restore(saved, &again) && !dice_roll_total(again, &total_again) && total == total_again);
+    CHECK(!dice_roll_restore_with(saved, NULL, &again) && !dice_roll_total(again, &total_again) && total == total_again);
     dice_roll_free(again);
     CHECK(!dice_roll_restore_with(saved, watcher, &again) && dice_roll_luck(again, &value) == DICE_ERROR_CANCELLED);
     dice_roll_free(again);
@@ -97,7 +97,7 @@ static void saved_state(void) {
     OK(dice_tally_new(&tally));
     OK(dice_tally_record(tally, roll));
     OK(dice_tally_save(tally, &saved));
-    CHECK(!dice_tally_restore(saved, &restored) && !dice_tally_expressions_json(restored, &text) && has(text, "[[\"1000d100\",1]]"));
+    CHECK(!dice_tally_restore_with(saved, NULL, &restored) && !dice_tally_expressions_json(restored, &text) && has(text, "[[\"1000d100\",1]]"));
     dice_tally_free(restored);
     CHECK(!dice_tally_restore_with(saved, watcher, &restored) && dice_tally_view(restored, "text", &text) == DICE_ERROR_CANCELLED);
     dice_tally_free(restored);
@@ -176,7 +176,7 @@ static void solved(void) {
     OK(dice_analysis_new(build, NULL, &analysis));
     CHECK(!dice_analysis_per_round(analysis, &value) && is(value, "23/4"));
     CHECK(!dice_analysis_dist(analysis, &dist) && same(dist, "d{0,12,12,22}"));
-    CHECK(!dice_analysis_report(analysis, &text) && has(text, "fier"));
+    CHECK(!dice_analysis_view(analysis, "text", &text) && has(text, "fier"));
     CHECK(!dice_analysis_notes_json(analysis, &json) && has(json, "fier"));
     CHECK(!dice_analysis_rulings_json(analysis, &json) && has(json, "true"));
     CHECK(!dice_analysis_rules_of_thumb_json(analysis, &json) && has(json, "\"policy\":\"first_hit\",\"loss\":\"0\""));
