@@ -6,7 +6,7 @@ VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON ?= $(PYTHON)
 
-.PHONY: report test lint lint-rust lint-python test-rust test-python test-c check-all develop wheel npm page serve bench fuzz format install clean
+.PHONY: generate report test lint lint-rust lint-python test-rust test-python test-c check-all develop wheel npm page serve bench fuzz format install clean
 
 report:
 	@cargo run --quiet --locked --bin report -- $(or $(BUILD),examples/builds/rogue.toml)
@@ -22,6 +22,11 @@ $(VENV)/ready: dice-py/requirements-dev.txt
 # Builds the Python package into .venv.
 develop: $(VENV)/ready
 	env -u CONDA_PREFIX VIRTUAL_ENV=$(VENV) $(BIN)/maturin develop --release --quiet
+
+# Rewrites all that is generated from the Rust declarations and committed.
+generate: $(VENV)/ready
+	$(BIN)/python dice-py/generate.py
+	UPDATE_SNAPSHOTS=1 cargo test --quiet --locked --workspace --exclude dice-py --exclude dice-wasm --all-features is_current
 
 lint: lint-rust lint-python
 
@@ -51,6 +56,7 @@ test-rust:
 	cargo test --locked --workspace --exclude dice-py --exclude dice-wasm --all-features
 
 test-python: develop
+	$(BIN)/python dice-py/generate.py --check
 	$(BIN)/pytest --quiet --numprocesses=2 --dist=worksteal
 
 test-c:

@@ -1,34 +1,33 @@
 //! Fractions, integers, lists and JSON, on their way in and out.
 
-use dice_core::request::{self, Form};
-use dice_core::view::Viewable;
-use dice_core::{Fraction, Saved};
+use dice_core::{Fraction, Saved, request};
 use pyo3::exceptions::PyTypeError;
+use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt, PyList, PyString, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple, PyType};
 
 use crate::errors::{Failure, Result, bad_argument};
+use crate::hints::{Int, Texts};
 use crate::limits::{Limits, or_default};
 use crate::{package, progress};
 
 pub type Any<'a, 'py> = &'a Bound<'py, PyAny>;
 
-/// Works out a report without the GIL, as JSON.
-pub fn report<T: serde::Serialize>(
-    py: Python,
-    compute: impl FnOnce() -> dice_core::Result<T> + Send,
-) -> Result<String> {
-    Ok(py.detach(|| request::json_within(&compute()?, progress::default_limits()))?)
-}
-
-/// Works out a list, and has one of the package's functions make records of it.
+/// Works out records of the class called `name`, or one or none, without the GIL.
 pub fn records<'py, T: serde::Serialize>(
     py: Python<'py>,
-    load: package::Function,
+    name: &str,
     compute: impl FnOnce() -> dice_core::Result<T> + Send,
 ) -> Result<Bound<'py, PyAny>> {
-    Ok(package::call(py, load, (report(py, compute)?,))?)
+    let json = py.detach(|| request::json_within(&compute()?, progress::default_limits()))?;
+    Ok(package::call(py, |p| &p.records, (name, json))?)
+}
+
+pub fn texts<'py>(py: Python<'py>, texts: &[impl AsRef<str>]) -> PyResult<Texts<'py>> {
+    Ok(Texts(
+        PyTuple::new(py, texts.iter().map(AsRef::as_ref))?.into_any(),
+    ))
 }
 
 /// A list that Ctrl-C can stop being made.
@@ -42,19 +41,6 @@ pub fn list<'py>(
         list.append(item)?;
     }
     Ok(list)
-}
-
-pub fn show(py: Python, result: &(impl Viewable + Sync), form: Form) -> Result<String> {
-    Ok(py.detach(|| request::show(result, form))?)
-}
-
-/// A result's JSON summary, as a dict.
-pub fn summary<'py>(py: Python<'py>, result: &(impl Viewable + Sync)) -> Result<Bound<'py, PyAny>> {
-    Ok(package::call(
-        py,
-        |p| &p.parse_json,
-        (show(py, result, Form::Json)?,),
-    )?)
 }
 
 pub fn restored<T: Saved + Send>(py: Python, saved: &str, limits: Option<&Limits>) -> Result<T> {
@@ -84,8 +70,8 @@ pub fn pairs<T>(mapping: Any, read: impl Fn(Any, Any) -> Result<T>) -> Result<Ve
 }
 
 /// [`bounded`], for an argument that may be left out.
-pub fn optional<T: TryFrom<i128>>(name: &str, value: Option<Any>) -> PyResult<Option<T>> {
-    value.map(|value| bounded(name, value)).transpose()
+pub fn optional<T: TryFrom<i128>>(name: &str, value: Option<Int>) -> PyResult<Option<T>> {
+    value.map(|value| bounded(name, &value)).transpose()
 }
 
 /// An integer argument, with an error that names it if it is out of range.
@@ -111,6 +97,7 @@ impl<'py> IntoPyObject<'py> for Exact {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
+    const OUTPUT_TYPE: PyStaticExpr = PyStaticExpr::Name { id: "Fraction" };
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static FRACTION: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -135,6 +122,9 @@ impl<'py> IntoPyObject<'py> for Exact {
 
 impl FromPyObject<'_, '_> for Exact {
     type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = PyStaticExpr::Name {
+        id: "Fraction | float | str",
+    };
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let read = if let Ok(whole) = value.extract::<i64>() {
@@ -180,6 +170,7 @@ pub struct Places(u16);
 
 impl FromPyObject<'_, '_> for Places {
     type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = PyStaticExpr::Name { id: "int" };
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         bounded("places", &value).map(Self)

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use dice_core::Saved;
-use dice_core::request::{self, Form};
+use dice_core::request;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
-use crate::convert::{
-    Exact, Reduced, bounded, hash_of, list, pairs, pickled, records, restored, show, summary,
-};
+use crate::convert::{Exact, bounded, hash_of, list, pairs, records, texts};
 use crate::errors::Result;
+use crate::hints::{Int, Texts};
 use crate::joint::{Odds, Shape};
 use crate::limits::{Limits, or_default};
 use crate::package;
@@ -66,10 +64,13 @@ impl Dist {
     }
 }
 
+shown!(Dist);
+saved!(Dist);
+
 #[pymethods]
 impl Dist {
     #[new]
-    #[pyo3(signature = (weights, *, limits = None))]
+    #[pyo3(signature = (weights: "Mapping[int, Fraction | float | str] | Iterable[tuple[int, Fraction | float | str]]", *, limits = None))]
     fn new(weights: &Bound<'_, PyAny>, limits: Option<&Limits>) -> Result<Self> {
         let pairs = pairs(weights, |outcome, weight| {
             Ok((
@@ -108,8 +109,8 @@ impl Dist {
 
     /// Likely slips in the notation that it came from.
     #[getter]
-    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
-        pyo3::types::PyTuple::new(py, self.0.notes())
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Texts<'py>> {
+        texts(py, self.0.notes())
     }
 
     /// The chance that the cap on explosions stopped some die.
@@ -146,28 +147,30 @@ impl Dist {
     }
 
     /// The chance of exactly this outcome.
-    fn prob(&self, outcome: &Bound<'_, PyAny>) -> PyResult<Exact> {
-        Ok(Exact(self.0.prob(bounded("outcome", outcome)?)))
+    fn prob(&self, outcome: Int) -> PyResult<Exact> {
+        Ok(Exact(self.0.prob(bounded("outcome", &outcome)?)))
     }
 
     /// The chance of this outcome or more.
-    fn at_least(&self, py: Python, outcome: &Bound<'_, PyAny>) -> PyResult<Exact> {
-        let outcome = bounded("outcome", outcome)?;
+    fn at_least(&self, py: Python, outcome: Int) -> PyResult<Exact> {
+        let outcome = bounded("outcome", &outcome)?;
         Ok(Exact(py.detach(|| self.0.at_least(outcome))))
     }
 
     /// The chance of this outcome or less.
-    fn at_most(&self, py: Python, outcome: &Bound<'_, PyAny>) -> PyResult<Exact> {
-        let outcome = bounded("outcome", outcome)?;
+    fn at_most(&self, py: Python, outcome: Int) -> PyResult<Exact> {
+        let outcome = bounded("outcome", &outcome)?;
         Ok(Exact(py.detach(|| self.0.at_most(outcome))))
     }
 
     /// Each possible outcome, ascending.
+    #[pyo3(signature = () -> "list[int]")]
     fn outcomes<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         list(py, request::outcomes(&self.0)?)
     }
 
     /// Each possible outcome with its chance, ascending.
+    #[pyo3(signature = () -> "list[tuple[int, Fraction]]")]
     fn items<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         let items = py.detach(|| self.0.items())?;
         list(
@@ -179,40 +182,27 @@ impl Dist {
     }
 
     /// At most `bins` equal runs of outcomes, with their chances. Very thin tails are left out.
-    fn histogram<'py>(
-        &self,
-        py: Python<'py>,
-        bins: &Bound<'py, PyAny>,
-    ) -> Result<Bound<'py, PyAny>> {
-        let bins = bounded("bins", bins)?;
-        records(py, |p| &p.bins, || request::histogram(&self.0, bins))
+    #[pyo3(signature = (bins) -> "tuple[_records.Bin, ...]")]
+    fn histogram<'py>(&self, py: Python<'py>, bins: Int<'py>) -> Result<Bound<'py, PyAny>> {
+        let bins = bounded("bins", &bins)?;
+        records(py, "Bin", || self.0.histogram(bins))
     }
 
     /// The sum of `count` rolls.
-    fn repeat(&self, py: Python, count: &Bound<'_, PyAny>) -> Result<Self> {
-        let count = bounded("count", count)?;
+    fn repeat(&self, py: Python, count: Int) -> Result<Self> {
+        let count = bounded("count", &count)?;
         Ok(Self(py.detach(|| self.0.repeat(count))?))
     }
 
     /// The sum of the highest `keep` of `count` rolls.
-    fn keep_highest(
-        &self,
-        py: Python,
-        count: &Bound<'_, PyAny>,
-        keep: &Bound<'_, PyAny>,
-    ) -> Result<Self> {
-        let (count, keep) = (bounded("count", count)?, bounded("keep", keep)?);
+    fn keep_highest(&self, py: Python, count: Int, keep: Int) -> Result<Self> {
+        let (count, keep) = (bounded("count", &count)?, bounded("keep", &keep)?);
         Ok(Self(py.detach(|| self.0.keep_highest(count, keep))?))
     }
 
     /// The sum of the lowest `keep` of `count` rolls.
-    fn keep_lowest(
-        &self,
-        py: Python,
-        count: &Bound<'_, PyAny>,
-        keep: &Bound<'_, PyAny>,
-    ) -> Result<Self> {
-        let (count, keep) = (bounded("count", count)?, bounded("keep", keep)?);
+    fn keep_lowest(&self, py: Python, count: Int, keep: Int) -> Result<Self> {
+        let (count, keep) = (bounded("count", &count)?, bounded("keep", &keep)?);
         Ok(Self(py.detach(|| self.0.keep_lowest(count, keep))?))
     }
 
@@ -233,18 +223,21 @@ impl Dist {
     }
 
     /// The distribution of f(outcome), which must be an integer.
+    #[pyo3(signature = (f: "Callable[[int], int]"))]
     fn map(&self, py: Python, f: &Bound<'_, PyAny>) -> Result<Self> {
         let targets = self.call_on_outcomes(f, |value| bounded("a mapped outcome", value))?;
         Ok(Self(py.detach(|| self.0.map(|outcome| targets[&outcome]))?))
     }
 
     /// The distribution given that condition(outcome) holds.
+    #[pyo3(signature = (condition: "Callable[[int], object]"))]
     fn given(&self, py: Python, condition: &Bound<'_, PyAny>) -> Result<Self> {
         let holds = self.call_on_outcomes(condition, |value| value.is_truthy())?;
         Ok(Self(py.detach(|| self.0.given(|outcome| holds[&outcome]))?))
     }
 
     /// Draws an outcome, and then from the Dist or Joint that f(outcome) gives.
+    #[pyo3(signature = (f: "Callable[[int], object]") -> "Any")]
     fn and_then(&self, f: &Bound<'_, PyAny>) -> Result<Odds> {
         let table = dice_core::pools::Joint::from_dist(&self.0, |outcome| vec![outcome])?;
         Shape::Integer.and_then(&table, f)
@@ -303,48 +296,13 @@ impl Dist {
         )
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        pickled::<Self>(py, self.save(py)?)
-    }
-
     /// The same table, with other limits on what is computed from it.
     fn with_limits(&self, limits: &Limits) -> Self {
         Self(self.0.with_limits(or_default(Some(limits))))
     }
 
-    /// The table as JSON, which every later release can restore.
-    fn save(&self, py: Python) -> Result<String> {
-        Ok(py.detach(|| self.0.save())?)
-    }
-
-    /// The table that `save` gave this JSON for.
-    #[staticmethod]
-    #[pyo3(signature = (saved, *, limits = None))]
-    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
-        restored(py, saved, limits).map(Self)
-    }
-
-    /// The result as lines of plain text.
-    fn to_text(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Text)
-    }
-
-    /// The result as a fragment of HTML, with its charts as SVG.
-    fn to_html(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Html)
-    }
-
-    /// What the text and the HTML show, as JSON data.
-    fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        summary(py, &self.0)
-    }
-
-    fn _repr_html_(&self, py: Python) -> Result<String> {
-        self.to_html(py)
-    }
-
     /// Draws the chances, or with kind="at_least" or "at_most" a tail. Returns matplotlib's Axes.
-    #[pyo3(signature = (*, kind = "chance", ax = None, label = None))]
+    #[pyo3(signature = (*, kind = "chance", ax: "Axes | None" = None, label = None) -> "Axes")]
     fn plot<'py>(
         this: &Bound<'py, Self>,
         kind: &str,

@@ -1,14 +1,14 @@
 //! `Joint`, and callbacks whose results decide between it and `Dist`.
 
-use dice_core::request::{self, Form};
-use dice_core::{Saved, pools as core};
+use dice_core::{pools as core, request};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
-use crate::convert::{Any, Exact, Reduced, bounded, list, pairs, pickled, restored, show, summary};
+use crate::convert::{Any, Exact, bounded, list, pairs};
 use crate::dist::Dist;
 use crate::errors::{Failure, Result};
+use crate::hints::Int;
 use crate::limits::{Limits, or_default};
 use crate::package;
 
@@ -115,7 +115,7 @@ impl Shape {
 /// >>> dc.chain(0, lambda face: None if face > 2 else dc.dist("d6")).mean
 /// Fraction(9, 2)
 #[pyfunction]
-#[pyo3(signature = (start, step, *, limits = None))]
+#[pyo3(signature = (start: "int | tuple[int, ...]", step: "Callable[[Any], object]", *, limits = None) -> "Any")]
 pub fn chain(py: Python, start: Any, step: Any, limits: Option<&Limits>) -> Result<Odds> {
     let mut shape = Shape::Unknown;
     let start = shape.read(start)?;
@@ -149,10 +149,13 @@ impl Joint {
     }
 }
 
+shown!(Joint);
+saved!(Joint);
+
 #[pymethods]
 impl Joint {
     #[new]
-    #[pyo3(signature = (weights, *, limits = None))]
+    #[pyo3(signature = (weights: "Mapping[Any, Fraction | float | str] | Iterable[tuple[Any, Fraction | float | str]]", *, limits = None))]
     fn new(weights: Any, limits: Option<&Limits>) -> Result<Self> {
         let weights = pairs(weights, |outcome, weight| {
             Ok((Shape::Tuple.read(outcome)?, weight.extract::<Exact>()?.0))
@@ -175,23 +178,27 @@ impl Joint {
     }
 
     /// The chance of exactly this outcome.
+    #[pyo3(signature = (outcome: "tuple[int, ...]"))]
     fn prob(&self, outcome: Any) -> Result<Exact> {
         Ok(Exact(self.0.prob(&Shape::Tuple.read(outcome)?)))
     }
 
     /// The chance that condition(outcome) holds.
+    #[pyo3(signature = (condition: "Callable[[tuple[int, ...]], object]"))]
     fn chance(&self, condition: Any) -> Result<Exact> {
         let mut holds = self.call_on_outcomes(condition, |value| Ok(value.is_truthy()?))?;
         Ok(Exact(self.0.chance(|_| holds.next() == Some(true))?))
     }
 
     /// Each possible outcome, in order.
+    #[pyo3(signature = () -> "list[tuple[int, ...]]")]
     fn outcomes<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         let tuples = self.0.outcomes().map(|outcome| PyTuple::new(py, outcome));
         list(py, tuples.collect::<PyResult<Vec<_>>>()?)
     }
 
     /// Each possible outcome with its chance, in order.
+    #[pyo3(signature = () -> "list[tuple[tuple[int, ...], Fraction]]")]
     fn items<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         let chances = py
             .detach(|| self.0.items())?
@@ -201,11 +208,12 @@ impl Joint {
     }
 
     /// The distribution of one part, counted from 0.
-    fn marginal(&self, part: Any) -> Result<Dist> {
-        Ok(Dist(self.0.marginal(bounded("part", part)?)?))
+    fn marginal(&self, part: Int) -> Result<Dist> {
+        Ok(Dist(self.0.marginal(bounded("part", &part)?)?))
     }
 
     /// The Dist or Joint of f(outcome), which is an integer or a tuple of them.
+    #[pyo3(signature = (f: "Callable[[tuple[int, ...]], object]") -> "Any")]
     fn map(&self, f: Any) -> Result<Odds> {
         let mut shape = Shape::Unknown;
         let targets = self.call_on_outcomes(f, |value| shape.read(value))?;
@@ -214,19 +222,21 @@ impl Joint {
     }
 
     /// The table given that condition(outcome) holds.
+    #[pyo3(signature = (condition: "Callable[[tuple[int, ...]], object]"))]
     fn given(&self, condition: Any) -> Result<Self> {
         let mut holds = self.call_on_outcomes(condition, |value| Ok(value.is_truthy()?))?;
         Ok(Self(self.0.given(|_| holds.next() == Some(true))?))
     }
 
     /// Draws an outcome, and then from the table that f(outcome) gives.
+    #[pyo3(signature = (f: "Callable[[tuple[int, ...]], object]") -> "Any")]
     fn and_then(&self, f: Any) -> Result<Odds> {
         Shape::Tuple.and_then(&self.0, f)
     }
 
     /// The sum of `count` rolls.
-    fn repeat(&self, py: Python, count: Any) -> Result<Self> {
-        let count = bounded("count", count)?;
+    fn repeat(&self, py: Python, count: Int) -> Result<Self> {
+        let count = bounded("count", &count)?;
         Ok(Self(py.detach(|| self.0.repeat(count))?))
     }
 
@@ -247,48 +257,13 @@ impl Joint {
         format!("<Joint of {} outcomes>", self.0.outcomes().len())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        pickled::<Self>(py, self.save(py)?)
-    }
-
     /// The same table, with other limits on what is computed from it.
     fn with_limits(&self, limits: &Limits) -> Self {
         Self(self.0.with_limits(or_default(Some(limits))))
     }
 
-    /// The table as JSON, which every later release can restore.
-    fn save(&self, py: Python) -> Result<String> {
-        Ok(py.detach(|| self.0.save())?)
-    }
-
-    /// The table that `save` gave this JSON for.
-    #[staticmethod]
-    #[pyo3(signature = (saved, *, limits = None))]
-    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
-        restored(py, saved, limits).map(Self)
-    }
-
-    /// The result as lines of plain text.
-    fn to_text(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Text)
-    }
-
-    /// The result as a fragment of HTML, with its heat map as SVG.
-    fn to_html(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Html)
-    }
-
-    /// What the text and the HTML show, as JSON data.
-    fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        summary(py, &self.0)
-    }
-
-    fn _repr_html_(&self, py: Python) -> Result<String> {
-        self.to_html(py)
-    }
-
     /// Draws a heat map of the parts `x` and `y`. Returns matplotlib's Axes.
-    #[pyo3(signature = (*, x = 0, y = 1, ax = None))]
+    #[pyo3(signature = (*, x = 0, y = 1, ax: "Axes | None" = None) -> "Axes")]
     fn plot<'py>(
         &self,
         py: Python<'py>,

@@ -1,56 +1,39 @@
 //! The extension module `dice_core._native`. It only converts.
 //!
-//! Tables and rolls are native classes, because a call must cost little. Everything else crosses
-//! as JSON, and the Python package dresses it in records.
+//! Tables and rolls are native classes, because a call must cost little. Everything else is an
+//! `Object`, whose methods the package calls by name.
 
-mod anydice;
+#[macro_use]
+mod results;
+
 mod convert;
 mod dist;
-mod encounter;
 mod errors;
-mod games;
+mod hints;
 mod joint;
 mod limits;
-mod message;
+mod object;
 mod package;
 mod pools;
 mod progress;
-mod requests;
 mod roll;
 mod shared;
-mod turn;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::anydice::{AnyDiceResult, anydice};
-    #[pymodule_export]
-    use crate::convert::{decimal_text, fraction_of_text, fraction_text};
-    #[pymodule_export]
-    use crate::dist::Dist;
-    #[pymodule_export]
-    use crate::encounter::EncounterOdds;
-    #[pymodule_export]
-    use crate::games::{Bestiary, Director, Ladder, World};
-    #[pymodule_export]
-    use crate::joint::{Joint, chain};
-    #[pymodule_export]
-    use crate::limits::Limits;
-    #[pymodule_export]
-    use crate::message::Message;
-    #[pymodule_export]
-    use crate::package::connect;
-    #[pymodule_export]
-    use crate::pools::{Deck, Measure, Pool, fold, odds, pool};
-    #[pymodule_export]
-    use crate::requests::{request, request_with_keywords, sweep, view};
-    #[pymodule_export]
-    use crate::roll::{Expr, Roll, Roller, Tally, dist, parse, variables};
-    #[pymodule_export]
-    use crate::turn::{Analysis, Build, Policy, RoundsToKill, build_schema};
+    use crate::{
+        convert::{decimal_text, fraction_of_text, fraction_text},
+        dist::Dist,
+        errors::{_panic, panic_exception},
+        joint::{Joint, chain},
+        limits::Limits,
+        object::Object,
+        package::connect,
+        pools::{Deck, Measure, Pool, fold, odds, pool},
+        roll::{Expr, Roll, Roller, dist, parse, variables},
+    };
 
-    #[pymodule_export]
-    use crate::errors::{_panic, panic_exception};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

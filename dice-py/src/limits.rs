@@ -41,14 +41,14 @@ impl Limits {
 #[pymethods]
 impl Limits {
     #[new]
-    #[pyo3(signature = (**bounds))]
+    #[pyo3(signature = (**bounds: "int"))]
     fn new(bounds: Option<&Bound<'_, PyDict>>) -> Result<Self> {
         Self::changed(Default::default(), bounds)
     }
 
     /// The preset for text from strangers, with any bounds changed.
     #[staticmethod]
-    #[pyo3(signature = (**bounds))]
+    #[pyo3(signature = (**bounds: "int"))]
     fn untrusted(bounds: Option<&Bound<'_, PyDict>>) -> Result<Self> {
         Self::changed(dice_core::Limits::untrusted(), bounds)
     }

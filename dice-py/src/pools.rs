@@ -9,6 +9,7 @@ use pyo3::types::PyTuple;
 use crate::convert::{Any, bounded, optional, pairs};
 use crate::dist::Dist;
 use crate::errors::{Failure, Result};
+use crate::hints::{Int, Ints};
 use crate::joint::{Odds, Shape};
 use crate::limits::{Limits, or_default};
 
@@ -47,11 +48,11 @@ pub struct Deck(core::Deck);
 /// >>> dc.odds(dc.pool("2d8 + 1d10").only([9, 10]).size()).mean
 /// Fraction(1, 5)
 #[pyfunction]
-#[pyo3(signature = (dice, count = None, *, explode_depth = None, limits = None))]
+#[pyo3(signature = (dice: "str | Dist", count = None, *, explode_depth = None, limits = None))]
 pub fn pool(
     dice: Any,
-    count: Option<Any>,
-    explode_depth: Option<Any>,
+    count: Option<Int>,
+    explode_depth: Option<Int>,
     limits: Option<&Limits>,
 ) -> Result<Pool> {
     let (count, depth) = (
@@ -80,17 +81,17 @@ pub fn pool(
 #[pymethods]
 impl Pool {
     /// The highest `count` dice, or all if there are fewer.
-    fn highest(&self, count: Any) -> PyResult<Self> {
-        Ok(Self(self.0.highest(bounded("count", count)?)))
+    fn highest(&self, count: Int) -> PyResult<Self> {
+        Ok(Self(self.0.highest(bounded("count", &count)?)))
     }
 
     /// The lowest `count` dice, or all if there are fewer.
-    fn lowest(&self, count: Any) -> PyResult<Self> {
-        Ok(Self(self.0.lowest(bounded("count", count)?)))
+    fn lowest(&self, count: Int) -> PyResult<Self> {
+        Ok(Self(self.0.lowest(bounded("count", &count)?)))
     }
 
     /// The dice that show one of these faces.
-    fn only(&self, faces: Any) -> PyResult<Self> {
+    fn only(&self, faces: Ints) -> PyResult<Self> {
         let face = |face: PyResult<Bound<PyAny>>| {
             faces.py().check_signals()?;
             bounded("a face", &face?)
@@ -156,7 +157,7 @@ impl Pool {
 #[pymethods]
 impl Deck {
     #[new]
-    #[pyo3(signature = (cards, *, limits = None))]
+    #[pyo3(signature = (cards: "Mapping[int, int] | Iterable[tuple[int, int]]", *, limits = None))]
     fn new(cards: Any, limits: Option<&Limits>) -> Result<Self> {
         let cards = pairs(cards, |face, count| {
             Ok((
@@ -170,12 +171,12 @@ impl Deck {
     }
 
     /// One hand from a fresh shuffle of the whole deck.
-    fn deal(&self, size: Any) -> Result<Pool> {
-        Ok(Pool(self.0.deal(bounded("size", size)?)?))
+    fn deal(&self, size: Int) -> Result<Pool> {
+        Ok(Pool(self.0.deal(bounded("size", &size)?)?))
     }
 
     /// Several hands from one shuffle, so that no card is in two of them.
-    #[pyo3(signature = (*sizes))]
+    #[pyo3(signature = (*sizes: "int"))]
     fn deal_hands(&self, sizes: Vec<Bound<PyAny>>) -> Result<Vec<Pool>> {
         let sizes = sizes.iter().map(|size| bounded("a size", size));
         let hands = self.0.deal_hands(&sizes.collect::<PyResult<Vec<_>>>()?)?;
@@ -190,7 +191,7 @@ impl Deck {
 /// >>> dc.odds(roll.sum(), roll.largest_set()).prob((8, 2))
 /// Fraction(1, 36)
 #[pyfunction]
-#[pyo3(signature = (*measures, limits = None))]
+#[pyo3(signature = (*measures: "Measure", limits = None) -> "Any")]
 pub fn odds(py: Python, measures: Vec<Measure>, limits: Option<&Limits>) -> Result<Odds> {
     let measures: Vec<_> = measures.into_iter().map(|measure| measure.0).collect();
     let limits = measures
@@ -272,7 +273,7 @@ impl<'py> Evaluator for Callbacks<'_, 'py> {
 /// >>> dc.fold(evens, 0, dc.pool("3d6")).prob(3)
 /// Fraction(1, 8)
 #[pyfunction]
-#[pyo3(signature = (step, start, *pools, finish = None, limits = None))]
+#[pyo3(signature = (step: "Callable[..., Hashable]", start: "Hashable", *pools: "Pool", finish: "Callable[[Any], object] | None" = None, limits = None) -> "Any")]
 pub fn fold<'py>(
     step: Any<'_, 'py>,
     start: Bound<'py, PyAny>,

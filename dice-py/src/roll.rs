@@ -1,20 +1,19 @@
 //! `Expr`, `Roller`, `Roll` and `Tally`.
 
-use dice_core::request::{self, Form};
-use dice_core::{Saved, Variables, json};
+use dice_core::{Saved, Variables, json, request};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use pyo3::types::IntoPyDict;
 
 use crate::convert::{
-    Any, Exact, Reduced, bounded, hash_of, optional, pickled, records, restored, seed_text, show,
-    summary,
+    Exact, Reduced, bounded, hash_of, optional, pickled, records, restored, seed_text, texts,
 };
 use crate::dist::Dist;
 use crate::errors::Result;
+use crate::hints::{ByType, Dice, Int, Ints, Modifiers, Terms, Texts, Values};
 use crate::limits::{Limits, or_default};
-use crate::message::Message;
+use crate::object::Given;
 use crate::package;
 use crate::shared::Shared;
 
@@ -29,8 +28,8 @@ pub fn dist(
     py: Python,
     text: &str,
     dialect: &str,
-    variables: Option<Any>,
-    explode_depth: Option<&Bound<'_, PyAny>>,
+    variables: Option<Values>,
+    explode_depth: Option<Int>,
     limits: Option<&Limits>,
 ) -> Result<Dist> {
     let dist = parse(py, text, dialect, variables, limits)?.dist(py, explode_depth)?;
@@ -51,7 +50,7 @@ pub fn parse(
     py: Python,
     text: &str,
     dialect: &str,
-    variables: Option<Any>,
+    variables: Option<Values>,
     limits: Option<&Limits>,
 ) -> Result<Expr> {
     let (variables, limits) = (variables_of(variables)?, or_default(limits));
@@ -67,22 +66,19 @@ pub fn parse(
 /// ('str', 'proficiency')
 #[pyfunction]
 #[pyo3(signature = (text, *, dialect = "default"))]
-pub fn variables<'py>(py: Python<'py>, text: &str, dialect: &str) -> Result<Bound<'py, PyTuple>> {
-    Ok(PyTuple::new(
-        py,
-        dice_core::variables(text, dialect.parse()?),
-    )?)
+pub fn variables<'py>(py: Python<'py>, text: &str, dialect: &str) -> Result<Texts<'py>> {
+    Ok(texts(py, &dice_core::variables(text, dialect.parse()?))?)
 }
 
-fn variables_of(given: Option<Any>) -> Result<Variables> {
+fn variables_of(given: Option<Values>) -> Result<Variables> {
     let Some(given) = given else {
         return Ok(Variables::new());
     };
-    let text: PyBackedStr = package::call(given.py(), |p| &p.dump, (given,))?.extract()?;
+    let text: PyBackedStr = package::call(given.py(), |p| &p.dump, (given.0,))?.extract()?;
     Ok(json::from_str(&text)?)
 }
 
-fn faces_of(faces: Any) -> PyResult<Vec<i64>> {
+fn faces_of(faces: Ints) -> PyResult<Vec<i64>> {
     faces
         .try_iter()?
         .map(|face| bounded("a face", &face?))
@@ -96,7 +92,9 @@ fn faces_of(faces: Any) -> PyResult<Vec<i64>> {
 /// 4d6 + 3
 #[pyclass(module = "dice_core", frozen, eq, hash, from_py_object)]
 #[derive(Clone, PartialEq, Hash)]
-pub struct Expr(dice_core::Expr);
+pub struct Expr(pub dice_core::Expr);
+
+saved!(Expr);
 
 #[pymethods]
 impl Expr {
@@ -148,7 +146,7 @@ impl Expr {
 
     /// The exact distribution, for dice that explode at most `explode_depth` times.
     #[pyo3(signature = (*, explode_depth = None))]
-    pub fn dist(&self, py: Python, explode_depth: Option<&Bound<'_, PyAny>>) -> Result<Dist> {
+    pub fn dist(&self, py: Python, explode_depth: Option<Int>) -> Result<Dist> {
         let depth = optional("explode_depth", explode_depth)?;
         Ok(Dist(py.detach(|| {
             depth.map_or_else(|| self.0.dist(), |depth| self.0.dist_to_depth(depth))
@@ -156,19 +154,19 @@ impl Expr {
     }
 
     /// Evaluates the expression on given faces, from physical dice or a log.
-    fn replay(&self, faces: &Bound<'_, PyAny>) -> Result<Roll> {
+    fn replay(&self, faces: Ints) -> Result<Roll> {
         Ok(Roll(self.0.replay(&faces_of(faces)?)?))
     }
 
     /// The dice to roll next after the `faces` so far, a whole pool at a time; None when done.
-    #[pyo3(signature = (faces = None))]
-    fn next_dice<'py>(&self, py: Python<'py>, faces: Option<Any>) -> Result<Bound<'py, PyAny>> {
+    #[pyo3(signature = (faces = None) -> "_records.NextDice | None")]
+    fn next_dice<'py>(&self, py: Python<'py>, faces: Option<Ints>) -> Result<Bound<'py, PyAny>> {
         let faces = faces.map(faces_of).transpose()?.unwrap_or_default();
-        records(py, |p| &p.next_dice, || self.0.next_dice(&faces))
+        records(py, "NextDice", || self.0.next_dice(&faces))
     }
 
     /// The roll of faces in the order that `next_dice` asked for them.
-    fn supply(&self, py: Python, faces: Any) -> Result<Roll> {
+    fn supply(&self, py: Python, faces: Ints) -> Result<Roll> {
         let faces = faces_of(faces)?;
         Ok(Roll(py.detach(|| self.0.supply(&faces))?))
     }
@@ -179,6 +177,7 @@ impl Expr {
     }
 
     /// Rolls with a generator of your own: a function that gives uniform 64-bit words.
+    #[pyo3(signature = (next_word: "Callable[[], int]"))]
     fn roll_from(&self, next_word: &Bound<'_, PyAny>) -> Result<Roll> {
         let mut failure = None;
         let roll = self.0.roll_from(|| {
@@ -198,15 +197,6 @@ impl Expr {
 
     fn __repr__(&self) -> String {
         format!("{:?}", self.0)
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        pickled::<Self>(py, self.0.save()?)
-    }
-
-    #[staticmethod]
-    fn _load(py: Python, saved: &str) -> Result<Self> {
-        restored(py, saved, None).map(Self)
     }
 }
 
@@ -228,7 +218,7 @@ pub struct Roller(Shared<dice_core::Roller>);
 #[pymethods]
 impl Roller {
     #[new]
-    #[pyo3(signature = (seed = None, *, dialect = "default", limits = None))]
+    #[pyo3(signature = (seed: "str | int | None" = None, *, dialect = "default", limits = None))]
     fn new(
         seed: Option<&Bound<'_, PyAny>>,
         dialect: &str,
@@ -247,7 +237,7 @@ impl Roller {
 
     /// Rolls text or an Expr. A refused expression draws nothing.
     #[pyo3(signature = (expr, *, variables = None))]
-    fn roll(&self, py: Python, expr: Notation, variables: Option<Any>) -> Result<Roll> {
+    fn roll(&self, py: Python, expr: Notation, variables: Option<Values>) -> Result<Roll> {
         if variables.is_some() && matches!(expr, Notation::Expr(_)) {
             return Err(PyTypeError::new_err(
                 "an Expr has its variables already; give them to parse",
@@ -264,14 +254,22 @@ impl Roller {
     }
 
     /// Rolls a chat message: text with [[inline rolls]], or one roll with a repeat count.
-    #[pyo3(signature = (text, *, variables = None))]
-    fn roll_message(&self, py: Python, text: &str, variables: Option<Any>) -> Result<Message> {
+    #[pyo3(signature = (text, *, variables = None) -> "_rolls.Message")]
+    fn roll_message<'py>(
+        &self,
+        py: Python<'py>,
+        text: &str,
+        variables: Option<Values>,
+    ) -> Result<Bound<'py, PyAny>> {
         let variables = variables_of(variables)?;
-        self.0.with(py, |roller| {
-            Ok(Message(
-                roller.roll_message_with_variables(text, &variables)?,
-            ))
-        })
+        let message = self.0.with(py, |roller| {
+            Ok(roller.roll_message_with_variables(text, &variables)?)
+        })?;
+        Ok(package::call(
+            py,
+            |p| &p.message,
+            (Given::from(request::Object::new(message)),),
+        )?)
     }
 
     /// The state as JSON. Whoever holds it can foresee every roll.
@@ -300,6 +298,9 @@ impl Roller {
 #[derive(PartialEq)]
 pub struct Roll(pub dice_core::Roll);
 
+shown!(Roll);
+saved!(Roll);
+
 #[pymethods]
 impl Roll {
     #[getter]
@@ -320,14 +321,14 @@ impl Roll {
 
     /// Every die, dropped ones too.
     #[getter]
-    fn dice<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        records(py, |p| &p.dice, || Ok(self.0.dice()))
+    fn dice<'py>(&self, py: Python<'py>) -> Result<Dice<'py>> {
+        records(py, "Die", || Ok(self.0.dice())).map(Dice)
     }
 
     /// The plain numbers that are added.
     #[getter]
-    fn modifiers<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        records(py, |p| &p.modifiers, || Ok(self.0.modifiers()))
+    fn modifiers<'py>(&self, py: Python<'py>) -> Result<Modifiers<'py>> {
+        records(py, "Modifier", || Ok(self.0.modifiers())).map(Modifiers)
     }
 
     /// The total before it is rounded.
@@ -344,23 +345,22 @@ impl Roll {
 
     /// The terms of the sum, each a tree with its span, sign and subtotal.
     #[getter]
-    fn terms<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        records(
-            py,
-            |p| &p.terms,
-            || Ok(request::terms_with_spans_in(&self.0, |_| 1)),
-        )
+    fn terms<'py>(&self, py: Python<'py>) -> Result<Terms<'py>> {
+        records(py, "Term", || {
+            Ok(request::terms_with_spans_in(&self.0, |_| 1))
+        })
+        .map(Terms)
     }
 
     /// The exact total of each damage type; None is the type of what has no label.
     #[getter]
-    fn by_type<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
+    fn by_type<'py>(&self, py: Python<'py>) -> Result<ByType<'py>> {
         let totals = self
             .0
             .by_type()?
             .into_iter()
             .map(|(kind, total)| (kind, Exact(total)));
-        Ok(totals.into_py_dict(py)?)
+        Ok(ByType(totals.into_py_dict(py)?.into_any()))
     }
 
     /// The line in Markdown, with users' text escaped, shortened to `max_length` characters.
@@ -374,18 +374,6 @@ impl Roll {
         Ok(Exact(py.detach(|| self.0.luck())?))
     }
 
-    /// All of the roll as JSON.
-    fn save(&self, py: Python) -> Result<String> {
-        Ok(py.detach(|| self.0.save())?)
-    }
-
-    /// The roll that `save` gave this for. Its faces are replayed, so a false total is refused.
-    #[staticmethod]
-    #[pyo3(signature = (saved, *, limits = None))]
-    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
-        restored(py, saved, limits).map(Self)
-    }
-
     fn __hash__(&self) -> u64 {
         hash_of(&self.0)
     }
@@ -396,127 +384,5 @@ impl Roll {
 
     fn __repr__(&self) -> String {
         format!("<Roll {}>", self.0)
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        pickled::<Self>(py, self.save(py)?)
-    }
-
-    /// The result as lines of plain text.
-    fn to_text(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Text)
-    }
-
-    /// The result as a fragment of HTML, with its charts as SVG.
-    fn to_html(&self, py: Python) -> Result<String> {
-        show(py, &self.0, Form::Html)
-    }
-
-    /// What the text and the HTML show, as JSON data.
-    fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        summary(py, &self.0)
-    }
-
-    fn _repr_html_(&self, py: Python) -> Result<String> {
-        self.to_html(py)
-    }
-}
-
-/// A record of rolls: totals by expression, and faces by kind of die.
-///
-/// >>> import dice_core as dc
-/// >>> tally = dc.Tally()
-/// >>> tally.record(dc.Roller().roll("d20"))
-/// >>> tally.fairness()[0].verdict
-/// 'too_few_rolls'
-#[pyclass(module = "dice_core", frozen)]
-pub struct Tally(Shared<dice_core::Tally>);
-
-#[pymethods]
-impl Tally {
-    #[new]
-    fn new() -> Self {
-        Self(Shared::new(dice_core::Tally::new()))
-    }
-
-    /// Adds a roll.
-    fn record(&self, py: Python, roll: &Roll) -> Result<()> {
-        self.0.with(py, |tally| {
-            tally.record(&roll.0);
-            Ok(())
-        })
-    }
-
-    /// Forgets every roll.
-    fn reset(&self, py: Python) -> Result<()> {
-        self.0.with(py, |tally| {
-            tally.reset();
-            Ok(())
-        })
-    }
-
-    /// Each expression recorded, with its number of rolls.
-    fn expressions(&self, py: Python) -> Result<Vec<(Expr, u64)>> {
-        let owned = |(expr, rolls): (&dice_core::Expr, _)| (Expr(expr.clone()), rolls);
-        self.0
-            .with(py, |tally| Ok(tally.expressions().map(owned).collect()))
-    }
-
-    /// Each total of an expression: how often it came up, and how often it should have.
-    fn histogram<'py>(&self, py: Python<'py>, expr: Notation) -> Result<Bound<'py, PyAny>> {
-        let expr = match expr {
-            Notation::Text(text) => parse(py, &text, "default", None, None)?,
-            Notation::Expr(expr) => expr,
-        };
-        self.0.with(py, |tally| {
-            records(py, |p| &p.tally_rows, || tally.histogram(&expr.0))
-        })
-    }
-
-    /// A goodness-of-fit test for each kind of die.
-    fn fairness<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        self.0.with(py, |tally| {
-            records(py, |p| &p.fairness, || Ok(tally.fairness()))
-        })
-    }
-
-    /// The tally as JSON.
-    fn save(&self, py: Python) -> Result<String> {
-        self.0.with(py, |tally| Ok(tally.save()?))
-    }
-
-    /// The tally that `save` gave this JSON for.
-    #[staticmethod]
-    #[pyo3(signature = (saved, *, limits = None))]
-    fn restore(py: Python, saved: &str, limits: Option<&Limits>) -> Result<Self> {
-        Ok(Self(Shared::new(restored(py, saved, limits)?)))
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
-        pickled::<Self>(py, self.save(py)?)
-    }
-
-    fn __eq__(&self, py: Python, other: &Self) -> Result<bool> {
-        let other = other.0.with(py, |tally| Ok(tally.clone()))?;
-        self.0.with(py, |tally| Ok(*tally == other))
-    }
-
-    /// The result as lines of plain text.
-    fn to_text(&self, py: Python) -> Result<String> {
-        self.0.with(py, |tally| show(py, tally, Form::Text))
-    }
-
-    /// The result as a fragment of HTML, with its charts as SVG.
-    fn to_html(&self, py: Python) -> Result<String> {
-        self.0.with(py, |tally| show(py, tally, Form::Html))
-    }
-
-    /// What the text and the HTML show, as JSON data.
-    fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        self.0.with(py, |tally| summary(py, tally))
-    }
-
-    fn _repr_html_(&self, py: Python) -> Result<String> {
-        self.to_html(py)
     }
 }

@@ -189,16 +189,6 @@ def test_a_native_item_has_an_example_that_runs(name):
     assert attempted and not failed
 
 
-def test_the_stubs_match_the_extension():
-    checked = subprocess.run(
-        [sys.executable, "-m", "mypy.stubtest", "dice_core._native"],
-        capture_output=True,
-        text=True,
-        cwd=ROOT,
-    )
-    assert checked.returncode == 0, checked.stdout
-
-
 def test_the_package_needs_nothing_else():
     code = f"import sys, dice_core as dc; dc.analyze({CONTROL})._repr_html_(); print(*sys.modules)"
     loaded = subprocess.run(

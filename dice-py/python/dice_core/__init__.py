@@ -9,28 +9,33 @@ Fraction(187, 40)
 """
 
 from . import _connect, director, ladder, world
-from ._analysis import Analysis, Policy, RoundsToKill, analyze, rounds_to_kill
-from ._anydice import Output, load_ipython_extension
-from ._builds import Attack, Build, Rider, Target, features, monster, monsters, presets
-from ._encounter import Encounter, EncounterOdds, Fate, Figures
+from ._analysis import Analysis, Policy, RoundsToKill, Worth, analyze, rounds_to_kill
+from ._anydice import AnyDiceResult, Output, anydice, load_ipython_extension
+from ._builds import (
+    Attack,
+    Build,
+    Rider,
+    Target,
+    build_schema,
+    features,
+    monster,
+    monsters,
+    presets,
+)
+from ._encounter import Encounter, EncounterOdds
 from ._errors import BuildError, DiceError, LimitError, NoteWarning, ParseError, UnreadableError
-from ._fight import Bestiary, Fight, Matchup, Odds
+from ._fight import Bestiary, Fight, Odds
 from ._native import VERSION as __version__
 from ._native import (
-    AnyDiceResult,
     Deck,
     Dist,
     Expr,
     Joint,
     Limits,
     Measure,
-    Message,
     Pool,
     Roll,
     Roller,
-    Tally,
-    anydice,
-    build_schema,
     chain,
     decimal,
     dist,
@@ -42,25 +47,31 @@ from ._native import (
 )
 from ._plots import plot
 from ._progress import progress
-from ._reports import (
+from ._records import (
     AttackOdds,
     Bin,
     Card,
     Choice,
     ChoiceOption,
+    Crossing,
     Die,
     Face,
     Fairness,
+    Fate,
     FeatureInfo,
+    Figures,
+    Matchup,
     Modifier,
     NextDice,
+    Refusal,
     RuleOfThumb,
+    SweepRow,
     TallyRow,
     Term,
     Usage,
-    Worth,
 )
-from ._sweep import Crossing, Refusal, SweepRow, SweepTable, sweep
+from ._rolls import Message, Tally
+from ._sweep import SweepTable, sweep
 
 __all__ = [
     "Analysis",

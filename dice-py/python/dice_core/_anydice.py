@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _plots
-from ._errors import DiceError, NoteWarning
+from ._errors import DiceError, NoteWarning, warn_of
+from ._json import make
+from ._methods import AnyDiceResultMethods
 from ._pickle import Reduced, reduced, restores
+from ._values import SavedValue
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,24 +37,50 @@ restores(
 )
 
 
-def outputs(pairs: Iterable[tuple[str, _native.Dist | None]]) -> tuple[Output, ...]:
-    return tuple(Output(name=name, dist=dist) for name, dist in pairs)
+class AnyDiceResult(AnyDiceResultMethods, SavedValue):
+    """The outputs of an AnyDice program, and the notes on it.
+
+    >>> [output.name for output in anydice('output d6 named "damage"').outputs]
+    ['damage']
+    """
+
+    @cached_property
+    def outputs(self) -> tuple[Output, ...]:
+        """The outputs in order, each with its `name` and its `dist`."""
+        return tuple(
+            Output(name=name, dist=self._call(Any, "dist", index=index) if has_faces else None)
+            for index, (name, has_faces) in enumerate(self._call(list, "names"))
+        )
+
+    def plot(self, *, kind: str = "chance", ax: Axes | None = None) -> Axes:
+        """Overlays the outputs. `kind` is "chance", "at_least" or "at_most"."""
+        for output in self.outputs:
+            if output.dist is not None:
+                ax = _plots.dist(output.dist, kind, ax, output.name)
+        return ax or _plots.axes(None, "outcome", "chance")
+
+    def __repr__(self) -> str:
+        return f"<AnyDiceResult of {len(self.outputs)} outputs>"
 
 
-def plot(outputs: Iterable[Output], kind: str, ax: Axes | None) -> Axes:
-    for output in outputs:
-        if output.dist is not None:
-            ax = _plots.dist(output.dist, kind, ax, output.name)
-    return ax or _plots.axes(None, "outcome", "chance")
+def anydice(program: str, *, limits: _native.Limits | None = None) -> AnyDiceResult:
+    """Runs a program in the language of AnyDice, exactly. One budget of `limits` covers all of it.
+
+    >>> anydice("output [highest 1 of 2d20]").outputs[0].dist.mean
+    Fraction(553, 40)
+    """
+    result = AnyDiceResult._of(make("anydice", program=program, limits=limits))
+    warn_of(result.notes)
+    return result
 
 
-def _magic(line: str, cell: str) -> _native.AnyDiceResult:
+def _magic(line: str, cell: str) -> AnyDiceResult:
     """Runs the cell as an AnyDice program, and shows its outputs overlaid."""
     with warnings.catch_warnings():
         # The result shows its notes itself.
         warnings.simplefilter("ignore", NoteWarning)
         try:
-            return _native.anydice(f"{line}\n{cell}")
+            return anydice(f"{line}\n{cell}")
         except DiceError as error:
             # IPython shows these lines in place of a traceback through its own code.
             lines = str(error).splitlines()

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, Union, cast
+from collections.abc import Mapping
+from typing import Any, Union
 
 from . import _native
-from ._json import ask, dump
-from ._reports import FeatureInfo
-from ._values import Keys
+from ._json import ask, make
+from ._records import FeatureInfo
+from ._values import HeldKeys, Keys
 
 
 class Attack(Keys):
@@ -40,7 +39,7 @@ class Target(Keys):
     """
 
 
-class Build(Keys):
+class Build(HeldKeys):
     """name, assumptions, level, variables, rounds, day, objective, target or targets, defences,
     attacks, riders, features, slots, attack_action, concentration_drop, counters, rules, policies,
     rulings, left_out. A Build with defences, such as a monster, can stand for a target.
@@ -50,23 +49,20 @@ class Build(Keys):
     3
     """
 
-    def __init__(self, **keys: Any) -> None:
-        super().__init__(**with_plain_targets(keys))
-
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Build:
         """Reads a .toml or .json file. An error names the key and the line."""
-        return cls._of(_native.Build.from_file(path))
+        return cls._of(make("build_from_file", os.fspath(path)))
 
     @classmethod
     def from_toml(cls, text: str) -> Build:
         """Reads the text of a TOML file."""
-        return cls._of(_native.Build.from_toml(text))
+        return cls._of(make("build_from_toml", text=text))
 
     @classmethod
     def from_json(cls, text: str) -> Build:
         """Reads the text of a JSON file."""
-        return cls._of(_native.Build.from_json(text))
+        return cls._of(make("build_from_json", text=text))
 
     @classmethod
     def preset(cls, name: str) -> Build:
@@ -75,11 +71,11 @@ class Build(Keys):
         >>> Build.preset("fighter_2024").name
         'Fighter'
         """
-        return cls._of(_native.Build.preset(name))
+        return cls._of(make("preset", name=name))
 
     def to_toml(self) -> str:
         """The text of a TOML file, to keep or to edit."""
-        return native_build(self).to_toml()
+        return str(self._call(str, "to_toml"))
 
     def as_target(self) -> Target:
         """Its defences, for another build to attack.
@@ -87,27 +83,22 @@ class Build(Keys):
         >>> monster("goblin").as_target().replace(count=4).to_dict()["hp"]
         10
         """
-        return Target(**json.loads(native_build(self).as_target()))
+        return Target(**self._call(dict, "as_target"))
 
-    def _checked(self, text: str) -> str:
-        return _native.Build.from_json(text).to_json()
+    def _checked(self, keys: dict[str, Any]) -> dict[str, Any]:
+        vars(self)["_core"] = make("build", keys=keys)
+        self._call(Any, "check")
+        return dict(self._call(dict, "keys"))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What in the build has a meaning, though perhaps not the one that was meant."""
-        return tuple(native_build(self).notes())
+        return tuple(self._call(list, "notes"))
 
     @property
     def name(self) -> str | None:
         """The build's name. `to_dict` has its other keys."""
         return self.to_dict().get("name")
-
-    @classmethod
-    def _of(cls, native: _native.Build) -> Build:
-        build = cls.__new__(cls)
-        # The native build knows the lines of its file.
-        vars(build).update(_json=native.to_json(), _native=native)
-        return build
 
 
 BuildLike = Union[Build, Mapping[str, Any], str, "os.PathLike[str]"]
@@ -116,34 +107,14 @@ BuildLike = Union[Build, Mapping[str, Any], str, "os.PathLike[str]"]
 TargetLike = Target | Build | Mapping[str, Any]
 
 
-def plain_target(target: Any) -> Any:
-    """A target, or a list of them, with each build replaced by its defences."""
-    if isinstance(target, list | tuple):
-        return [plain_target(one) for one in target]
-    return target.as_target() if isinstance(target, Build) else target
-
-
-def with_plain_targets(keys: Mapping[str, Any]) -> dict[str, Any]:
-    return {k: plain_target(v) if k in ("target", "targets") else v for k, v in keys.items()}
-
-
-def aimed(build: BuildLike, target: TargetLike | Sequence[TargetLike] | None) -> _native.Build:
-    native = native_build(build)
-    if target is None:
-        return native
-    aim = native.with_targets if isinstance(target, list | tuple) else native.with_target
-    return aim(dump(plain_target(target)))
-
-
-def native_build(build: BuildLike) -> _native.Build:
+def held(build: BuildLike) -> _native.Object:
+    """The core's own build. One that came from a file knows its lines."""
     if isinstance(build, str | os.PathLike):
-        return _native.Build.from_file(build)
-    if isinstance(build, Build) and "_native" in vars(build):
-        return cast(_native.Build, vars(build)["_native"])
+        return Build.from_file(build)._core
     if isinstance(build, Build):
-        return _native.Build(dump(build))
+        return build._core
     if isinstance(build, Mapping):
-        return _native.Build(dump(with_plain_targets(build)))
+        return make("build", keys=build)
     raise TypeError(f"a build is a Build, a dict or a path, not {type(build).__name__}")
 
 
@@ -153,7 +124,7 @@ def presets() -> dict[str, Build]:
     >>> list(presets())[:2]
     ['barbarian_2024', 'bard_2024']
     """
-    return {name: Build.preset(name) for name in ask(tuple[str, ...], "presets", None)}
+    return {name: Build.preset(name) for name in ask(tuple[str, ...], "presets")}
 
 
 def monster(text: str, *, area: int | None = None) -> Build:
@@ -164,8 +135,7 @@ def monster(text: str, *, area: int | None = None) -> Build:
     >>> monster("ogre").to_dict()["defences"]["hp"]
     68
     """
-    native = _native.Build.monster(text)
-    return Build._of(native if area is None else native.with_variable("area", str(area)))
+    return Build._of(make("monster", text=text, area=area))
 
 
 def monsters() -> dict[str, Build]:
@@ -174,7 +144,7 @@ def monsters() -> dict[str, Build]:
     >>> monsters()["troll"].name
     'Troll'
     """
-    return {name: monster(name) for name in ask(tuple[str, ...], "monsters", None)}
+    return {name: monster(name) for name in ask(tuple[str, ...], "monsters")}
 
 
 def features() -> dict[str, FeatureInfo]:
@@ -183,4 +153,14 @@ def features() -> dict[str, FeatureInfo]:
     >>> features()["graze"].params
     {'modifier': None}
     """
-    return {info.name: info for info in ask(tuple[FeatureInfo, ...], "features", None)}
+    return {info.name: info for info in ask(tuple[FeatureInfo, ...], "features")}
+
+
+def build_schema() -> str:
+    """The JSON Schema of the build file, as text.
+
+    >>> import json
+    >>> "attacks" in json.loads(build_schema())["properties"]
+    True
+    """
+    return ask(str, "build_schema")

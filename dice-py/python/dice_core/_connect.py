@@ -1,12 +1,16 @@
 """Hands the extension the functions that it calls, so that it imports nothing of the package."""
 
 import json
-from functools import partial
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
-from . import _anydice, _errors, _frames, _json, _native, _pickle, _plots, _progress
-from ._reports import Bin, Die, Fairness, Modifier, NextDice, TallyRow, Term
+from . import _anydice, _errors, _frames, _json, _native, _pickle, _plots, _progress, _rolls
+
+
+def _records(name: str, text: str) -> Any:
+    """A list of records of the class called `name`, or one or none."""
+    data, read = json.loads(text), _json.reader(_json.CLASSES[name])
+    return tuple(map(read, data)) if isinstance(data, list) else data and read(data)
 
 
 def connect() -> None:
@@ -18,18 +22,11 @@ def connect() -> None:
             parse_json=json.loads,
             restore=_pickle.restore,
             reduced=_pickle.reduced,
-            bins=partial(_json.load, tuple[Bin, ...]),
-            dice=partial(_json.load, tuple[Die, ...]),
-            modifiers=partial(_json.load, tuple[Modifier, ...]),
-            terms=partial(_json.load, tuple[Term, ...]),
-            next_dice=partial(_json.load, cast(Any, NextDice | None)),
+            records=_records,
+            message=_rolls.Message._of,
             dump=_json.dump,
-            tally_rows=partial(_json.load, tuple[TallyRow, ...]),
-            fairness=partial(_json.load, tuple[Fairness, ...]),
             plot_dist=_plots.dist,
             plot_heat=_plots.heat,
-            plot_outputs=_anydice.plot,
-            outputs=_anydice.outputs,
             warn_of=_errors.warn_of,
             joint_frame=_frames.joint,
             dist_frame=_frames.dist,

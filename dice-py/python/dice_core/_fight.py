@@ -4,59 +4,50 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, TypeAlias
 
-from . import _native
+from . import _native, _records
 from ._builds import Build
 from ._errors import BuildError
-from ._json import ask, ask_with, load
-from ._native import Dist, Limits
-from ._values import Keys, Record, ShownRecord
+from ._json import ask, dump, make
+from ._native import Limits
+from ._records import Matchup
+from ._values import HeldKeys, Keys
 
 
-class Bestiary(Keys):
+class Bestiary(HeldKeys):
     """enemies, blow, dealt, dodge. With no keys: slime, goblin, skeleton, zombie and dragon.
 
     >>> Bestiary()["goblin"]["hp"]
     110
     """
 
-    _core: _native.Bestiary
-
     def __init__(self, **keys: Any) -> None:
         super().__init__(**{"version": 1, **keys})
 
-    def _checked(self, text: str) -> str:
-        vars(self)["_core"] = _native.Bestiary(text)
-        return self._core.to_json()
-
-    @classmethod
-    def _of(cls, core: _native.Bestiary) -> Bestiary:
-        bestiary = cls.__new__(cls)
-        vars(bestiary).update(_core=core, _json=core.to_json())
-        return bestiary
+    def _checked(self, keys: dict[str, Any]) -> dict[str, Any]:
+        vars(self)["_core"] = make("bestiary", text=dump(keys))
+        return dict(self._call(dict, "keys"))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Bestiary:
         """Reads a .toml, .json or .csv file. An error names the row and the column."""
-        return cls._of(_native.Bestiary.from_file(path))
+        return cls._of(make("bestiary_from_file", os.fspath(path)))
 
     @classmethod
     def from_csv(cls, text: str) -> Bestiary:
         """Reads the text of a CSV file."""
-        return cls._of(_native.Bestiary.from_csv(text))
+        return cls._of(make("bestiary_from_csv", text=text))
 
     @classmethod
     def from_toml(cls, text: str) -> Bestiary:
         """Reads the text of a TOML file."""
-        return cls._of(_native.Bestiary.from_toml(text))
+        return cls._of(make("bestiary_from_toml", text=text))
 
     @property
     def names(self) -> list[str]:
         """The enemies, in listed order."""
-        return self._core.names()
+        return list(self._call(list, "names"))
 
     def creature(self, row: str | Mapping[str, Any]) -> Build:
         """A row by name, or a hero's keys, as a build for an `Encounter`.
@@ -65,10 +56,10 @@ class Bestiary(Keys):
         60
         """
         combatant = self[row] if isinstance(row, str) else row
-        return Build(**ask_with(dict, "creature", bestiary=self, combatant=combatant))
+        return Build._of(self._call(Any, "creature", combatant=combatant))
 
     def __getitem__(self, name: str) -> dict[str, Any]:
-        return load(dict, self._core.enemy(str(name)))
+        return dict(self._call(dict, "enemy", name=str(name)))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -87,19 +78,8 @@ def bestiary_of(source: BestiaryLike) -> Bestiary | Mapping[str, Any]:
     return Bestiary.from_file(source) if isinstance(source, str | os.PathLike) else source or {}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Odds(ShownRecord):
+class Odds(_records.Odds):
     """How a fight ends. `trials` is None if this is exact, else the number of fights simulated."""
-
-    _kind = "odds"
-
-    win: Fraction
-    loss: Fraction
-    both_fall: Fraction
-    stalemate: Fraction
-    hp_left: Dist
-    mean_rounds: Fraction | None
-    trials: int | None
 
     def __repr__(self) -> str:
         shares = (
@@ -107,15 +87,6 @@ class Odds(ShownRecord):
             for name in ("win", "loss", "both_fall", "stalemate")
         )
         return f"<Odds: {', '.join(shares)}>"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Matchup(Record):
-    """The mean swings that one needs to kill another; None if it cannot."""
-
-    attacker: str
-    defender: str
-    swings: Fraction | None
 
 
 class Fight(Keys):
@@ -131,14 +102,14 @@ class Fight(Keys):
 
     def solve(self, *, limits: Limits | None = None) -> Odds:
         """The exact odds. A fight that is too large is refused; `simulate` may then serve."""
-        return ask(Odds, "solve", self, limits)
+        return ask(Odds, "solve_fight", keys=self, limits=limits)
 
     def simulate(
         self, trials: int = 10_000, *, seed: str | int = 0, limits: Limits | None = None
     ) -> Odds:
         """The shares of so many fights, played with seeded dice."""
-        return ask_with(Odds, "simulate", limits, fight=self, trials=trials, seed=seed)
+        return ask(Odds, "simulate_fight", keys=self, trials=trials, seed=seed, limits=limits)
 
     def matchups(self, *, limits: Limits | None = None) -> tuple[Matchup, ...]:
         """Swings to kill for every attacker against every defender, among the hero and the enemies."""
-        return ask(tuple[Matchup, ...], "matchups", self, limits)
+        return ask(tuple[Matchup, ...], "matchups", keys=self, limits=limits)

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from ._native import Dist, Joint
-from ._reports import Choice
+from ._records import Choice
 
 
 def extra(module: str, name: str) -> Any:

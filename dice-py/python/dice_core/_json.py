@@ -6,7 +6,7 @@ import math
 import operator
 import types
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any, NoReturn, TypeVar
@@ -14,6 +14,9 @@ from typing import Any, NoReturn, TypeVar
 from . import _native
 
 T = TypeVar("T")
+
+# Each class by its name. One that adds methods to a generated record takes that one's place.
+CLASSES: dict[str, Any] = {}
 
 
 class FrozenDict(dict[str, T]):
@@ -70,7 +73,9 @@ def given(**keys: Any) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _fraction(text: str) -> Fraction:
+def _fraction(text: str | float) -> Fraction | float:
+    if not isinstance(text, str):  # Pickles of standard errors hold these.
+        return text
     if len(text) > 600:  # Python may refuse to read longer integers.
         return _native.fraction_of_text(text)
     top, _, bottom = text.partition("/")
@@ -81,15 +86,19 @@ def _same(data: Any) -> Any:
     return data
 
 
-def _record_reader(record: Any) -> Callable[[Any], Any]:
+def _record_reader(generated: Any) -> Callable[[Any], Any]:
     @cache  # Not before it is needed, since a record may hold others like it.
     def fields() -> dict[str, Callable[[Any], Any]]:
-        hints = typing.get_type_hints(record)
-        return {field.name: reader(hints[field.name]) for field in dataclasses.fields(record)}
+        hints = typing.get_type_hints(generated)
+        return {field.name: reader(hints[field.name]) for field in dataclasses.fields(generated)}
 
-    # An older pickle lacks a later field, which has a default. An event lacks those of other kinds.
-    absent = {f.name: None for f in dataclasses.fields(record) if f.default is dataclasses.MISSING}
-    return lambda data: record(
+    # An older pickle lacks a later field.
+    absent = {
+        field.name: () if str(field.type).startswith("Sequence") else None
+        for field in dataclasses.fields(generated)
+        if field.default is dataclasses.MISSING
+    }
+    return lambda data: CLASSES[generated.__name__](
         **(absent | {name: read(data[name]) for name, read in fields().items() if name in data})
     )
 
@@ -99,16 +108,12 @@ def reader(hint: Any) -> Callable[[Any], Any]:
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint is Fraction:
         return _fraction
-    if isinstance(hint, TypeVar):
-        return lambda data: data if isinstance(data, float) else _fraction(data)
-    if hasattr(origin, "__dataclass_fields__"):
-        return reader(origin)
     if hint is _native.Dist:
         return lambda data: _native.Dist.restore(json.dumps(data))
     if origin in (types.UnionType, typing.Union):
         present = reader(arguments[0])
         return _same if present is _same else lambda data: None if data is None else present(data)
-    if origin is tuple:
+    if origin in (tuple, Sequence):
         item = reader(arguments[0])
         return tuple if item is _same else lambda data: tuple(map(item, data))
     if origin in (Mapping, FrozenDict):
@@ -121,16 +126,37 @@ def reader(hint: Any) -> Callable[[Any], Any]:
     return _record_reader(hint) if dataclasses.is_dataclass(hint) else _same
 
 
-def load(hint: type[T], text: str) -> T:
+def load(hint: Any, text: str) -> Any:
     """JSON from the core as the type `hint`."""
-    return typing.cast(T, reader(typing.cast(Any, hint))(json.loads(text)))
+    return reader(hint)(json.loads(text))
 
 
-def ask(hint: type[T], name: str, argument: Any, limits: _native.Limits | None = None) -> T:
-    """Makes the core's request of this name, which has one argument."""
-    return load(hint, _native.request(name, dump(argument), limits))
+def call(
+    held: _native.Object,
+    hint: Any,
+    name: str,
+    lent: Sequence[Any],
+    keywords: dict[str, Any],
+    alone: bool = False,
+) -> Any:
+    """Calls a method of the core. Data comes back as the type `hint`."""
+    limits = keywords.pop("limits", None)
+    answer = held.call(name, dump(keywords), lent, limits, alone)
+    return load(hint, answer) if isinstance(answer, str) else answer
 
 
-def ask_with(hint: type[T], name: str, limits: _native.Limits | None = None, **keywords: Any) -> T:
-    """Makes the core's request of this name, which has several arguments."""
-    return load(hint, _native.request_with_keywords(name, dump(keywords), limits))
+_FUNCTIONS = _native.Object()
+
+
+def ask(hint: type[T], name: str, /, *lent: Any, **keywords: Any) -> T:
+    """Calls a function of the core."""
+    return typing.cast(T, call(_FUNCTIONS, hint, name, lent, keywords))
+
+
+def make(name: str, /, *lent: Any, **keywords: Any) -> _native.Object:
+    """Calls a function of the core that gives an object."""
+    return ask(_native.Object, name, *lent, **keywords)
+
+
+def seed_text(seed: str | int) -> str:
+    return seed if isinstance(seed, str) else _native.fraction_text(operator.index(seed))

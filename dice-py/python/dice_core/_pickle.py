@@ -13,14 +13,8 @@ from ._errors import make_error
 from ._json import dump
 
 LOADERS: dict[str, Callable[[str], Any]] = {
-    "AnyDiceResult": _native.AnyDiceResult.restore,
-    "Dist": _native.Dist.restore,
-    "Expr": _native.Expr._load,
-    "Joint": _native.Joint.restore,
-    "Message": _native.Message.restore,
-    "Roll": _native.Roll.restore,
-    "Roller": _native.Roller.restore,
-    "Tally": _native.Tally.restore,
+    native.__name__: native.restore
+    for native in (_native.Dist, _native.Expr, _native.Joint, _native.Roll, _native.Roller)
 }
 
 Reduced = tuple[Callable[[str, str], Any], tuple[str, str]]

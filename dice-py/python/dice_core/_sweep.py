@@ -3,75 +3,24 @@
 from __future__ import annotations
 
 import itertools
-import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from . import _frames, _native, _plots
-from ._builds import Build, BuildLike, TargetLike, aimed, with_plain_targets
+from . import _frames, _plots, _records
+from ._builds import Build, BuildLike, TargetLike, held
 from ._errors import warn_of
-from ._json import ask_with, dump, given, load
+from ._json import ask, call, given, make
 from ._native import Limits
-from ._values import Record, ShownRecord
+from ._records import SweepRow
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True)
-class SweepRow(Record):
-    """One build at one point of a sweep."""
-
-    build: str
-    ac: int | None
-    mode: str | None
-    hp: int | None
-    rounds: int
-    objective: str
-    mean: Fraction
-    per_round: Fraction
-    kill_chance: Fraction | None
-    level: int | None = None
-    save: int | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Crossing(Record):
-    """Along `axis`, one build moves ahead of another in `measure`, at `value`, which is in `row`."""
-
-    axis: str
-    measure: str
-    overtakes: str
-    overtaken: str
-    row: int
-    value: int | str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Refusal(Record):
-    """A combination of a sweep that has no row, and the reason."""
-
-    build: str
-    at: Mapping[str, int | str]
-    reason: str
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class SweepTable(ShownRecord):
+class SweepTable(_records.SweepTable):
     """A sequence of rows, build by build, with the points where builds cross."""
-
-    _kind = "sweep"
-
-    axes: tuple[str, ...]
-    rows: tuple[SweepRow, ...]
-    crossings: tuple[Crossing, ...]
-    rulings: Mapping[str, Mapping[str, bool]]
-    notes: tuple[str, ...] = ()
-    refused: tuple[Refusal, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -87,7 +36,7 @@ class SweepTable(ShownRecord):
 
         The default is the chance to kill along hit points or if all play for it, else "per_round".
         """
-        chart = ask_with(dict, "sweep_lines", table=self, y=y)
+        chart = ask(dict, "sweep_chart", table=self, y=y)
         lines = {line["name"]: line["points"] for line in chart["lines"]}
         return _plots.lines(chart["x"], chart["y"], lines, ax)
 
@@ -116,9 +65,6 @@ class SweepTable(ShownRecord):
 
     def __repr__(self) -> str:
         return f"<SweepTable of {len(self)} rows, with {len(self.crossings)} crossings>"
-
-    def __str__(self) -> str:
-        return self.to_text()
 
 
 def _values(axis: object) -> object:
@@ -154,14 +100,16 @@ def sweep(
     several: Iterable[Any] = (
         [builds] if isinstance(builds, Build | Mapping | str | os.PathLike) else builds
     )
+    listed = [build if isinstance(build, Mapping) else held(build) for build in several]
     swept = given(level=level, ac=ac, save=save, mode=mode, hp=hp, rounds=rounds)
-    keys, natives = [], []
-    for build in several:
-        native = None if isinstance(build, Mapping) and target is None else aimed(build, target)
-        own = with_plain_targets(build) if native is None else json.loads(native.to_json())
-        keys.append(own | given(objective=objective))
-        natives.append(native)
-    request = {"builds": keys} | {name: _values(axis) for name, axis in swept.items()}
-    table = load(SweepTable, _native.sweep(dump(request), natives, limits))
+    solved = make(
+        "sweep",
+        *(build for build in listed if not isinstance(build, Mapping)),
+        builds=[build if isinstance(build, Mapping) else None for build in listed],
+        axes={name: _values(axis) for name, axis in swept.items()},
+        overrides={"target": target, "objective": objective},
+        limits=limits,
+    )
+    table: SweepTable = call(solved, SweepTable, "record", (), {})
     warn_of(table.notes)
     return table

@@ -2,10 +2,11 @@
 
 import json
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any, ClassVar, NoReturn, TypeVar, cast
 
 from . import _native
-from ._json import dump, given, reader
+from ._json import CLASSES, ask, call, dump, given, make, reader
 from ._pickle import LOADERS, Reduced, reduced, restore, restores
 
 
@@ -18,13 +19,25 @@ class _Tagged:
         super().__init_subclass__()
         package, *modules = cls.__module__.split(".")
         # A user's subclass keeps its parent's tag, and must not take over its loader.
-        if package == "dice_core" and cls.__module__ != __name__:
-            cls._tag = ".".join([*(m for m in modules if not m.startswith("_")), cls.__name__])
-            cls._register()
+        if package == "dice_core" and modules[0] not in ("_values", "_methods"):
+            cls._publish(*modules)
+
+    @classmethod
+    def _publish(cls, module: str) -> None:
+        cls._tag = cls.__name__ if module.startswith("_") else f"{module}.{cls.__name__}"
+        CLASSES[cls.__name__] = cls
+        cls._register()
 
     @classmethod
     def _register(cls) -> None:
         """Says how a pickle with this tag is opened."""
+
+
+def adopt(module: str, *records: type[_Tagged]) -> None:
+    """Makes generated records members of a public module."""
+    for record in records:
+        del LOADERS[record._tag]
+        record._publish(module)
 
 
 class Record(_Tagged):
@@ -42,6 +55,9 @@ class Record(_Tagged):
 
     def __reduce__(self) -> Reduced:
         return reduced(self._tag, self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} cannot be changed")
 
 
 class Shown(ABC):
@@ -72,7 +88,39 @@ class ShownRecord(Record, Shown):
     _kind: ClassVar[str]
 
     def _view(self, form: str) -> str:
-        return _native.view(self._kind, dump(self), form)
+        return ask(str, "view", record={self._kind: self}, form=form)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+
+H = TypeVar("H", bound="Held")
+
+
+class Held(_Tagged):
+    """A value that the core holds. The generated methods call it."""
+
+    _core: _native.Object
+    _changes: ClassVar[bool] = False
+
+    @classmethod
+    def _of(cls: type[H], core: _native.Object) -> H:
+        held = cls.__new__(cls)
+        vars(held)["_core"] = core
+        return held
+
+    def _call(self, hint: Any, name: str, /, *lent: Any, **keywords: Any) -> Any:
+        return call(self._core, hint, name, lent, keywords, self._changes)
+
+
+class ShownHeld(Held, Shown):
+    """A value that the core holds and shows."""
+
+    def _view(self, form: str) -> str:
+        return str(self._call(str, "view", form=form))
+
+    def __str__(self) -> str:
+        return self.to_text()
 
 
 class Immutable(_Tagged, ABC):
@@ -106,11 +154,11 @@ class Keys(Immutable):
     _json: str
 
     def __init__(self, **keys: Any) -> None:
-        vars(self)["_json"] = self._checked(dump(given(**keys)))
+        vars(self)["_json"] = json.dumps(self._checked(given(**keys)))
 
-    def _checked(self, text: str) -> str:
+    def _checked(self, keys: dict[str, Any]) -> dict[str, Any]:
         """The keys in their standard spelling."""
-        return _native.request(self._tag, text, None)
+        return ask(dict, self._tag.lower(), keys=keys)
 
     @classmethod
     def _register(cls) -> None:
@@ -137,29 +185,52 @@ class Keys(Immutable):
         return f"{type(self).__name__}({keys})"
 
 
-S = TypeVar("S", bound="Stateful")
+class HeldKeys(Keys, Held):
+    """Keys that the core holds too."""
+
+    @cached_property
+    def _json(self) -> str:  # type: ignore[override]
+        return json.dumps(self._call(dict, "keys"))
 
 
-class Stateful(_Tagged):
-    """A system that changes as it is used, and can be saved."""
+S = TypeVar("S", bound="Saved")
 
-    _core: Any
-    _native_class: ClassVar[Any]
+
+class Saved(Held):
+    """A value that the core can save and restore."""
 
     @classmethod
     def _register(cls) -> None:
         LOADERS[cls._tag] = cls.restore
 
     def save(self) -> str:
-        """The whole state as JSON, which every later release can restore."""
-        return str(self._core.save())
+        """All of it as JSON, which every later release can restore."""
+        return str(self._call(str, "save"))
 
     @classmethod
-    def restore(cls: type[S], saved: str) -> S:
+    def restore(cls: type[S], saved: str, *, limits: _native.Limits | None = None) -> S:
         """The inverse of `save`. It goes on exactly as the original would."""
-        system = cls.__new__(cls)
-        system._core = cls._native_class.restore(saved)
-        return system
+        kind = cls._tag.rpartition(".")[2].lower()
+        return cls._of(make(f"restore_{kind}", saved=saved, limits=limits))
 
     def __reduce__(self) -> Reduced:
         return restore, (self._tag, self.save())
+
+
+class Stateful(Saved):
+    """A system that changes as it is used."""
+
+    _changes = True
+
+
+class SavedValue(Saved, ShownHeld):
+    """A result that is equal to another that saves the same."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.save() == other.save()
+
+    def __hash__(self) -> int:
+        return hash(self.save())
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} cannot be changed")

@@ -8,16 +8,15 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from . import _native
 from ._fight import BestiaryLike, bestiary_of
-from ._json import ask, ask_with, dump, given, load
+from ._json import ask, given, make, seed_text
+from ._methods import DirectorMethods
 from ._native import Limits
-from ._values import Record, ShownRecord, Stateful
+from ._records import ArenaReport, Intent
+from ._values import Stateful, adopt
 
 __all__ = [
     "ArenaReport",
@@ -28,71 +27,33 @@ __all__ = [
     "simulate_arena",
 ]
 
+adopt("director", ArenaReport, Intent)
+
 _Settings: TypeAlias = Mapping[str, Any] | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Intent(Record):
-    """What the director wants of one enemy until the next step."""
-
-    id: int
-    movement: str
-    pace: float
-    action: str
-    tokens: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class ArenaReport(ShownRecord):
-    """What happened in an arena. `landed` and `shots` are by body."""
-
-    _kind = "arena"
-
-    landed: tuple[int, ...]
-    shots: tuple[int, ...]
-    swings_per_second: float
-    max_tokens: int
-    falls: int
-    friendly_fire: int
-
-
-class Director(Stateful):
+class Director(DirectorMethods, Stateful):
     """Directs the enemies around one player."""
-
-    _native_class = _native.Director
-    _core: _native.Director
 
     def __init__(
         self, *, bestiary: BestiaryLike = None, settings: _Settings = None, seed: str | int = 0
     ) -> None:
-        self._core = _native.Director(dump(bestiary_of(bestiary)), dump(settings or {}), seed)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """A copy of every setting."""
-        return dict(json.loads(self._core.settings()))
-
-    def add(self, id: int, kind: str) -> None:
-        """Adds an enemy of a kind in the bestiary, or a ready "blocker", "archer" or "summoner"."""
-        self._core.add(id, kind)
-
-    def remove(self, id: int) -> None:
-        """Removes an enemy that died, which frees its tokens."""
-        self._core.remove(id)
-
-    def set_settings(self, changes: Mapping[str, Any]) -> None:
-        """Changes these settings while it runs. The others keep their values."""
-        self._core.set_settings(dump(changes))
-
-    def stagger(self, id: int, duration_ms: int) -> None:
-        """Cancels an enemy's swing or aim and frees its tokens. It reels for so long."""
-        self._core.stagger(id, duration_ms)
+        self._core = make(
+            "director",
+            bestiary=bestiary_of(bestiary),
+            settings=settings or {},
+            seed=seed_text(seed),
+        )
 
     def step(
         self, now_ms: int, observations: Iterable[Mapping[str, Any]], *, threat: str = "none"
     ) -> tuple[Intent, ...]:
         """An intent for each observation. There must be one observation of each enemy."""
-        return load(tuple[Intent, ...], self._core.step(now_ms, threat, dump(observations)))
+        return tuple(
+            self._call(
+                tuple[Intent, ...], "step", now_ms=now_ms, threat=threat, observations=observations
+            )
+        )
 
 
 def resolve_release(held_ms: int, has_stamina: bool, *, settings: _Settings = None) -> str:
@@ -101,14 +62,14 @@ def resolve_release(held_ms: int, has_stamina: bool, *, settings: _Settings = No
     >>> resolve_release(held_ms=300, has_stamina=True)
     'normal'
     """
-    return ask_with(
+    return ask(
         str, "resolve_release", held_ms=held_ms, has_stamina=has_stamina, settings=settings or {}
     )
 
 
 def shows_charging(held_ms: int, *, settings: _Settings = None) -> bool:
     """Whether a button held this long shows as charging."""
-    return ask_with(bool, "shows_charging", held_ms=held_ms, settings=settings or {})
+    return ask(bool, "shows_charging", held_ms=held_ms, settings=settings or {})
 
 
 def simulate_arena(
@@ -138,4 +99,4 @@ def simulate_arena(
         bestiary=bestiary_of(bestiary),
         settings=settings,
     )
-    return ask(ArenaReport, "arena", arena, limits)
+    return ask(ArenaReport, "arena", arena=arena, limits=limits)

@@ -13,15 +13,15 @@ True
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from . import _native
-from ._json import ask_with, dump, load
+from . import _records
+from ._json import ask, make, seed_text
+from ._methods import LadderMethods
 from ._native import Limits
-from ._values import Record, ShownRecord, Stateful
+from ._records import Calibration, CalibrationBin, Handicap, Pairing, Player, TrafficReport, Unit
+from ._values import Stateful, adopt
 
 __all__ = [
     "Calibration",
@@ -48,130 +48,35 @@ _Team: TypeAlias = "Iterable[int | Unit | Mapping[str, Any]]"
 _Rows: TypeAlias = Iterable[Mapping[str, Any]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rating(Record):
-    """A Glicko-2 rating."""
+adopt("ladder", Calibration, CalibrationBin, Handicap, Pairing, Player, TrafficReport, Unit)
+adopt("ladder", _records.PopulationReport, _records.Rating)
 
-    rating: float
-    deviation: float
-    volatility: float = 0.06
+
+class Rating(_records.Rating):
+    """A Glicko-2 rating."""
 
     def after_period(
         self, results: Iterable[tuple[Rating, float]], *, settings: _Settings = None
     ) -> Rating:
         """The rating after one period with these opponents and scores."""
-        return ask_with(
-            Rating, "after_period", rating=self, results=results, settings=settings or {}
-        )
+        return ask(Rating, "after_period", rating=self, results=results, settings=settings or {})
 
 
-@dataclass(frozen=True, kw_only=True)
-class Unit(Record):
-    """One unit of a team. `role` is "protector", "fighter" or "caster"."""
-
-    level: int
-    ability: float = 0
-    equipment: int = 0
-    role: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Player(Record):
-    """A player's standing."""
-
-    name: str
-    hidden: Rating
-    visible: float
-    matches: int
-    season_matches: int
-    last_day: float | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Handicap(ShownRecord):
-    """Rating points in the first team's favour, and how extreme the pairing of roles is."""
-
-    _kind = "handicap"
-
-    level: float
-    ability: float
-    equipment: float
-    roles: float
-    total: float
-    role_penalty: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Pairing(Record):
-    """A match that the queue has made. `opponent` is None for a bot."""
-
-    player: str
-    opponent: str | None
-    team: tuple[Unit, ...]
-    opposing_team: tuple[Unit, ...]
-    expected: float
-    waited_ms: int
-    opponent_waited_ms: int | None
-    id: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class CalibrationBin(Record):
-    """Predictions of about the same size, and how they came out."""
-
-    count: int
-    predicted: float
-    observed: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Calibration(ShownRecord):
-    """How well predictions matched results."""
-
-    _kind = "calibration"
-
-    count: int
-    log_loss: float
-    brier: float
-    bins: tuple[CalibrationBin, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class PopulationReport(ShownRecord):
+class PopulationReport(_records.PopulationReport):
     """How well the ladder saw through the teams. The three lists are by player."""
 
-    _kind = "population"
+    def __hash__(self) -> int:
+        return hash(self.ratings)
 
-    skill_correlation: float
-    team_correlation: float
-    calibration: Calibration
-    settings: Any = field(hash=False, repr=False)
-    skills: tuple[float, ...] = field(repr=False)
-    team_strengths: tuple[float, ...] = field(repr=False)
-    ratings: tuple[float, ...] = field(repr=False)
+    def __repr__(self) -> str:
+        return f"<PopulationReport of {len(self.ratings)} players>"
 
 
-@dataclass(frozen=True, kw_only=True)
-class TrafficReport(ShownRecord):
-    """Wait against fairness. `mean_unevenness` is the mean distance from even odds."""
-
-    _kind = "traffic"
-
-    mean_unevenness: float
-    mean_wait_ms: float
-    wait_95_ms: int
-    bot_share: float
-    unmatched: int
-
-
-class Ladder(Stateful):
+class Ladder(LadderMethods, Stateful):
     """Players, their ratings and the queue. Players appear on first use; a failed call changes nothing."""
 
-    _native_class = _native.Ladder
-    _core: _native.Ladder
-
     def __init__(self, *, settings: _Settings = None, seed: str | int = 0) -> None:
-        self._core = _native.Ladder(dump(settings or {}), seed)
+        self._core = make("ladder", settings=settings or {}, seed=seed_text(seed))
 
     def predict(
         self,
@@ -185,7 +90,9 @@ class Ladder(Stateful):
     ) -> float:
         """The player's expected score. `handicap` is rating points in their favour; None is a bot."""
         game = {"handicap": handicap, "day": day, "team": team, "opposing_team": opposing_team}
-        return self._core.predict(dump({"player": player, "opponent": opponent, **game}))
+        return float(
+            self._call(float, "predict", game={"player": player, "opponent": opponent, **game})
+        )
 
     def record(
         self,
@@ -204,84 +111,12 @@ class Ladder(Stateful):
         A result whose `id` has come before changes nothing.
         """
         game = {"handicap": handicap, "day": day, "team": team, "opposing_team": opposing_team}
-        return self._core.record(
-            dump({"player": player, "opponent": opponent, "score": score, "id": id, **game})
-        )
-
-    def player(self, name: str) -> Player:
-        """A player's standing; a new player's if the name is unknown."""
-        return load(Player, self._core.player(name))
-
-    def set_rating(self, name: str, rating: Rating) -> None:
-        """Gives a player a rating from elsewhere, which ends their placement."""
-        self._core.set_rating(name, dump(rating))
-
-    def leaderboard(self) -> tuple[Player, ...]:
-        """Those who have played this season, by visible rating."""
-        return load(tuple[Player, ...], self._core.leaderboard())
-
-    def top(self, count: int) -> tuple[Player, ...]:
-        """The first so many of the leaderboard."""
-        return load(tuple[Player, ...], self._core.top(count))
-
-    def rank(self, name: str) -> int | None:
-        """A player's place on the leaderboard, from 1; None if they have not played this season."""
-        return self._core.rank(name)
-
-    def players(self) -> tuple[Player, ...]:
-        """Everyone who has a rating, by name."""
-        return load(tuple[Player, ...], self._core.players())
-
-    def delete_player(self, name: str) -> bool:
-        """Forgets a player, with their ticket and open matches, and says whether they were known."""
-        return self._core.delete_player(name)
-
-    def set_settings(self, changes: Mapping[str, Any]) -> None:
-        """Changes these settings while it runs. The others keep their values."""
-        self._core.set_settings(dump(changes))
-
-    def new_season(self) -> None:
-        """Sets every visible rating to 0. The hidden ones stay."""
-        self._core.new_season()
-
-    @property
-    def season(self) -> int:
-        """The season, from 1."""
-        return self._core.season()
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """A copy of every setting."""
-        return dict(json.loads(self._core.settings()))
+        result = {"player": player, "opponent": opponent, "score": score, "id": id, **game}
+        return float(self._call(float, "record", game=result))
 
     def join(self, player: str, team: _Team, *, now_ms: int) -> None:
         """Puts a player in the queue."""
-        self._core.join(player, dump(team), now_ms)
-
-    def leave(self, player: str) -> bool:
-        """Takes a player out of the queue, and says whether they were in it."""
-        return self._core.leave(player)
-
-    @property
-    def waiting(self) -> int:
-        """How many are in the queue."""
-        return self._core.waiting()
-
-    def open_matches(self) -> tuple[Pairing, ...]:
-        """The matches that the queue has made and that have no result yet, the oldest first."""
-        return load(tuple[Pairing, ...], self._core.open_matches())
-
-    def cancel_match(self, id: str) -> bool:
-        """Closes a match with no result, and says whether it was open."""
-        return self._core.cancel_match(id)
-
-    def restart_clock(self, now_ms: int) -> None:
-        """Says that the host's clock now reads `now_ms`, as after a restore in a new process."""
-        self._core.restart_clock(now_ms)
-
-    def poll(self, now_ms: int) -> tuple[Pairing, ...]:
-        """Makes what matches it can, for the oldest tickets first."""
-        return load(tuple[Pairing, ...], self._core.poll(now_ms))
+        self._call(Any, "join", player=player, team=team, now_ms=now_ms)
 
 
 def handicap(team: _Team, opposing_team: _Team, *, settings: _Settings = None) -> Handicap:
@@ -290,7 +125,7 @@ def handicap(team: _Team, opposing_team: _Team, *, settings: _Settings = None) -
     >>> handicap([20, 20], [18, 18]).total
     70.0
     """
-    return ask_with(
+    return ask(
         Handicap, "handicap", team=team, opposing_team=opposing_team, settings=settings or {}
     )
 
@@ -303,8 +138,13 @@ def evaluate(
     limits: Limits | None = None,
 ) -> Calibration:
     """Replays matches, each a dict of `record`'s arguments, and scores the predictions from `from_day` on."""
-    return ask_with(
-        Calibration, "evaluate", limits, matches=matches, from_day=from_day, settings=settings or {}
+    return ask(
+        Calibration,
+        "evaluate",
+        limits=limits,
+        matches=matches,
+        from_day=from_day,
+        settings=settings or {},
     )
 
 
@@ -312,20 +152,20 @@ def fit(
     matches: _Rows, *, settings: _Settings = None, limits: Limits | None = None
 ) -> dict[str, Any]:
     """Settings fitted to recorded matches: the handicap, the first deviation and the drift."""
-    return ask_with(dict, "fit", limits, matches=matches, settings=settings or {})
+    return ask(dict, "fit", limits=limits, matches=matches, settings=settings or {})
 
 
 def evaluate_handicap(samples: _Rows, *, settings: _Settings = None) -> Calibration:
     """Scores the handicap alone on samples: dicts of team, opposing_team, score and maybe skill_gap."""
-    return ask_with(Calibration, "evaluate_handicap", samples=samples, settings=settings or {})
+    return ask(Calibration, "evaluate_handicap", samples=samples, settings=settings or {})
 
 
 def fit_handicap(
     samples: _Rows, *, curve: bool = False, settings: _Settings = None, limits: Limits | None = None
 ) -> dict[str, Any]:
     """Settings with the handicap fitted to samples. `curve` adds a rising curve, for exact odds."""
-    return ask_with(
-        dict, "fit_handicap", limits, samples=samples, curve=curve, settings=settings or {}
+    return ask(
+        dict, "fit_handicap", limits=limits, samples=samples, curve=curve, settings=settings or {}
     )
 
 
@@ -333,8 +173,8 @@ def simulate_population(
     *, settings: _Settings = None, limits: Limits | None = None, **population: Any
 ) -> PopulationReport:
     """Rates simulated players. Keywords: players, matches, skill_spread, team_spread, handicap, fit, seed."""
-    return ask_with(
-        PopulationReport, "population", limits, population=population, settings=settings or {}
+    return ask(
+        PopulationReport, "population", limits=limits, keys=population, settings=settings or {}
     )
 
 
@@ -342,4 +182,4 @@ def simulate_traffic(
     *, settings: _Settings = None, limits: Limits | None = None, **traffic: Any
 ) -> TrafficReport:
     """Runs the queue on simulated arrivals. Keywords: arrivals, interval_ms, rating_spread, deviation, seed."""
-    return ask_with(TrafficReport, "traffic", limits, traffic=traffic, settings=settings or {})
+    return ask(TrafficReport, "traffic", limits=limits, keys=traffic, settings=settings or {})
