@@ -129,7 +129,7 @@ test("each tab fits a phone, and has a name for each control", async () => {
     const { page, press } = await visit("Roll", { viewport: { width, height: 800 }, colorScheme });
     for (const name of ["d6", "Advantage", ...Array(20).fill("Roll")]) await press(name);
     for (const tab of ["Roll", "Damage", "Odds"]) {
-      await page.getByRole("tabpanel", { name: tab }).locator(".series-0 rect").first().waitFor();
+      await page.getByRole("tabpanel", { name: tab }).locator("figure rect").first().waitFor();
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
       assert.doesNotMatch(
         await page.getByRole("tabpanel").ariaSnapshot(),

@@ -1,7 +1,7 @@
 // The damage tab: the form, and what it comes to.
 
 import { recall, remember } from "./address.js";
-import { chart } from "./chart.js";
+import { chances, chart } from "./chart.js";
 import { damageForm } from "./damage-form.js";
 import { usualInputs } from "./damage-inputs.js";
 import {
@@ -60,7 +60,7 @@ function resultCard({
 }
 
 function chartCards(builds: DamageChart[]): Child[] {
-  const chances = builds.map(({ name, rows }) => ({
+  const totals = builds.map(({ name, rows }) => ({
     name,
     points: rows.map((row) => [row.low, row.exactly] as const),
   }));
@@ -73,10 +73,10 @@ function chartCards(builds: DamageChart[]): Child[] {
     ...builds.map(({ byAc }) => byAc[index]?.[1].toFixed(2) ?? ""),
   ]);
   return [
-    card("Chance of each total", chart(chances, { x: "total damage", y: percent }), ...spans),
+    card("Chance of each total", chances("total damage", totals), ...spans),
     card(
       "Mean damage of a round, by AC",
-      chart(means, { x: "AC", y: String, isLine: true }),
+      chart({ x: "AC", y: "damage", lines: means }),
       folded("As a table", table(["AC", ...builds.map(({ name }) => name)], rows)),
     ),
   ];

@@ -1,7 +1,7 @@
 // The odds tab: notation or an AnyDice program, as bars and a table.
 
 import { recall, remember } from "./address.js";
-import { MOST_SERIES, chart } from "./chart.js";
+import { MOST_SERIES, chances } from "./chart.js";
 import {
   type Child,
   box,
@@ -49,7 +49,7 @@ function shown({ outputs, notes: sentences }: Odds, measure: Measure): Child[] {
     outputs.length > 0 &&
       card(
         `Chances: ${MEASURES[measure].toLowerCase()}`,
-        chart(series, { x: "outcome", y: percent }),
+        chances("outcome", series),
         isGrouped &&
           remark("Outcomes are grouped where there are very many. The CSV has each one."),
         outputs.length > MOST_SERIES &&

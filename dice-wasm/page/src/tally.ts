@@ -2,8 +2,8 @@
 
 import type { Roll } from "dice-core";
 
-import { chart } from "./chart.js";
-import { box, button, card, errorBox, fill, percent, remark } from "./dom.js";
+import { chances } from "./chart.js";
+import { box, button, card, errorBox, fill, remark } from "./dom.js";
 import { Runner, onPause } from "./runner.js";
 import type { Row } from "./tasks.js";
 
@@ -38,7 +38,7 @@ export function tallyCard(): { element: HTMLElement; record: (roll: Roll) => voi
       fill(
         picture,
         remark(`${seen.length} ${seen.length === 1 ? "roll" : "rolls"} of ${totals.last}`),
-        chart(series, { x: "total", y: percent }),
+        chances("total", series),
       );
   };
   const fetchOdds = onPause(async () => {
