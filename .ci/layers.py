@@ -75,7 +75,9 @@ class Module:
         rest = statement.sub("", code)
         self.defines = set(re.findall(r"\b(?:struct|enum|fn|const|type|trait) (\w+)", rest))
         self.uses += [tuple(p.split("::")) for p in re.findall(r"\b\w+(?:::\w+)+", rest)]
-        self.uses += [p for name, p in self.passes_on.items() if re.search(rf"(?<!mod )\b{name}\b", rest)]
+        self.uses += [
+            p for name, p in self.passes_on.items() if re.search(rf"(?<!mod )\b{name}\b", rest)
+        ]
 
     def has(self, name: str) -> bool:
         return name in self.passes_on or name in self.defines

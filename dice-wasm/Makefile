@@ -16,6 +16,7 @@ js/native_bg.wasm: $(MODULE) Makefile
 	cargo run --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir $(TARGET)/wasm-build -- $(MODULE) js
 
 dist: node_modules/ready js/native_bg.wasm
+	node generate.js
 	rm -rf dist
 	npx tsc --emitDeclarationOnly
 	npx tsc --declaration false --removeComments

@@ -1,16 +1,25 @@
 // Builds are plain objects with the keys of the build file.
 
-import { json, optionalCount, known, string } from "./convert.js";
-import * as native from "./native.js";
-import type { ByName, FeatureInfo } from "./reports.js";
-import { report } from "./results.js";
+import { known, optionalCount, string } from "./convert.js";
+import { BuildMethods } from "./generated/methods.js";
+import type { FeatureInfo } from "./generated/records.js";
+import { type Keywords, ask, wrappers } from "./held.js";
 
 export type Build = Record<string, unknown>;
 /** The keys of `[target]`, or a build whose `defences` stand for them. */
 export type Target = Record<string, unknown>;
 
-function parsed(text: string): Build {
-  return JSON.parse(text) as Build;
+/** @internal */
+export class HeldBuild extends BuildMethods {}
+wrappers.Build = (handle): HeldBuild => new HeldBuild(handle);
+
+/** @internal */
+export function held(build: Build): HeldBuild {
+  return ask("build", { keys: build }) as HeldBuild;
+}
+
+function keysOf(name: string, keywords: Keywords): Build {
+  return (ask(name, keywords) as HeldBuild).call("keys") as Build;
 }
 
 /**
@@ -21,35 +30,24 @@ function parsed(text: string): Build {
  */
 export const Build = {
   /** An error names the key and the line. */
-  fromToml: (text: string): Build => parsed(native.build_from_toml(string("text", text))),
-  fromJson: (text: string): Build => parsed(native.build_from_json(string("text", text))),
+  fromToml: (text: string): Build => keysOf("build_from_toml", { text: string("text", text) }),
+  fromJson: (text: string): Build => keysOf("build_from_json", { text: string("text", text) }),
   /** One of the `presets`. Its key `assumptions` says what it takes for granted. */
-  preset: (name: string): Build => parsed(native.preset(string("name", name))),
-  toToml: (build: Build): string => native.build_to_toml(buildJson(build)),
+  preset: (name: string): Build => keysOf("preset", { name: string("name", name) }),
+  toToml: (build: Build): string => held(build).call("to_toml") as string,
   /** Its defences, for another build to attack. */
-  asTarget: (build: Build): Target => parsed(native.build_as_target(json(build))),
+  asTarget: (build: Build): Target => held(build).call("as_target") as Target,
   /** What in it has a meaning, though perhaps not the one that was meant. */
-  notes: (build: Build): string[] => native.build_notes(buildJson(build)),
+  notes: (build: Build): string[] => held(build).call("notes") as string[],
 };
-
-/** A target, or a list of them, with each build replaced by its defences. */
-export function plainTarget(target: unknown): unknown {
-  if (Array.isArray(target)) return target.map(plainTarget);
-  return (target as Build | undefined)?.defences ? Build.asTarget(target as Build) : target;
-}
-
-export function buildJson(build: Build): string {
-  if (Object(build) !== build) return json(build);
-  return json({ ...build, target: plainTarget(build.target), targets: plainTarget(build.targets) });
-}
 
 /**
  * Ready builds for levels 1 to 20, by name.
  * @example
  * assert.equal(dc.presets().fighter_2024.name, "Fighter");
  */
-export function presets(): ByName<Build> {
-  return Object.fromEntries(native.presets().map((name) => [name, Build.preset(name)]));
+export function presets(): Record<string, Build> {
+  return Object.fromEntries((ask("presets") as string[]).map((name) => [name, Build.preset(name)]));
 }
 
 /**
@@ -59,9 +57,8 @@ export function presets(): ByName<Build> {
  * assert.equal(dc.monster("ogre").defences.hp, 68);
  */
 export function monster(text: string, options: { area?: number } = {}): Build {
-  return parsed(
-    native.monster(string("text", text), optionalCount("area", known(options, "area").area)),
-  );
+  const area = optionalCount("area", known(options, "area").area);
+  return keysOf("monster", { text: string("text", text), area });
 }
 
 /**
@@ -69,8 +66,8 @@ export function monster(text: string, options: { area?: number } = {}): Build {
  * @example
  * assert.equal(dc.monsters().troll.name, "Troll");
  */
-export function monsters(): ByName<Build> {
-  return Object.fromEntries(native.monsters().map((name) => [name, monster(name)]));
+export function monsters(): Record<string, Build> {
+  return Object.fromEntries((ask("monsters") as string[]).map((name) => [name, monster(name)]));
 }
 
 /**
@@ -78,8 +75,6 @@ export function monsters(): ByName<Build> {
  * @example
  * assert.deepEqual(dc.features().graze.params, { modifier: null });
  */
-export function features(): ByName<FeatureInfo> {
-  return Object.fromEntries(
-    (report(native.features()) as FeatureInfo[]).map((info) => [info.name, info]),
-  );
+export function features(): Record<string, FeatureInfo> {
+  return Object.fromEntries((ask("features") as FeatureInfo[]).map((info) => [info.name, info]));
 }

@@ -13,6 +13,10 @@ export function wholes(name: string, values: Iterable<unknown>): BigInt64Array {
   return BigInt64Array.from(values, (value) => whole(name, value));
 }
 
+export function wholeList(name: string, values: Iterable<unknown>): bigint[] {
+  return [...wholes(name, values)];
+}
+
 export function count(name: string, value: unknown, most = MOST_COUNT): number {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most)
     return value;
@@ -28,9 +32,11 @@ export function string(name: string, value: unknown): string {
   throw failure(`${name} must be a string, not ${describe(value)}`);
 }
 
-export function instance<T>(name: string, value: T, type: { name: string; prototype: object }): T {
-  if (Object.prototype.isPrototypeOf.call(type.prototype, value as object)) return value;
-  throw failure(`${name} must be a ${type.name}, not ${describe(value)}`);
+/** A number that is read exactly: `0.3`, `"30%"`, `"3/10"` or a fraction. */
+export type Exact = number | string | { readonly numerator: bigint; toString(): string };
+
+export function exact(_name: string, value: Exact): string {
+  return String(value);
 }
 
 export function seedText(seed: unknown): string {
@@ -83,8 +89,8 @@ export function variablesJson(variables: object | undefined): string | undefined
 /** A table by outcome, as an object, a `Map` or a list of pairs. */
 export type ByOutcome<T> = Readonly<Record<number, T>> | Iterable<readonly [number, T]>;
 
-export function pairsJson<T>(table: ByOutcome<T>): string {
-  return json(Symbol.iterator in table ? [...table] : Object.entries(table));
+export function pairs<T>(table: ByOutcome<T>): unknown[] {
+  return Symbol.iterator in table ? [...table] : Object.entries(table);
 }
 
 /** A result of the core as a number, unless that would round it. */
@@ -93,7 +99,7 @@ export function safe(value: bigint | number): number {
   throw failure("a result does not fit in the 53 bits of a JavaScript number", "overflow");
 }
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   return typeof value === "number" || value == null
     ? String(value)
     : `a value of type ${typeof value}`;

@@ -2,35 +2,27 @@
 
 import {
   type ByOutcome,
-  count,
-  instance,
-  json,
+  type Exact,
   known,
-  pairsJson,
+  pairs,
   safe,
   whole,
+  wholeList,
   wholes,
 } from "./convert.js";
-import { type Fraction, fraction } from "./fraction.js";
+import type { Fraction } from "./fraction.js";
+import { DistMethods, JointMethods } from "./generated/methods.js";
 import { Handle, borrow } from "./handle.js";
+import { Held, ask, ofClass, restoring, wrappers } from "./held.js";
 import { failure } from "./host.js";
-import * as native from "./native.js";
-import { type Exact, type LimitOptions, Shown, fractions, report, restoring } from "./results.js";
-
-/** A run of outcomes in a histogram. */
-export interface Bin {
-  low: number;
-  high: number;
-  chance: Fraction;
-}
+import type { LimitOptions } from "./limits.js";
+import { type Native, and_then, certain } from "./native.js";
 
 export type Outcome = number | readonly number[];
 /** A table, or an outcome that is certain. */
 export type Next = Dist | Joint | Outcome;
 /** The table of such outcomes. */
 export type Odds<T> = T extends number | Dist ? Dist : Joint;
-
-type Operation = "plus" | "minus" | "times" | "div_floor" | "highest" | "lowest";
 
 /**
  * The exact distribution of an integer. Operands are independent, so `d.plus(d)` is two rolls.
@@ -39,193 +31,86 @@ type Operation = "plus" | "minus" | "times" | "div_floor" | "highest" | "lowest"
  * assert.ok(d6.plus(d6).equals(dc.dist("2d6")));
  * assert.equal(`${d6.beats(dc.Dist.from({ 1: 2, 6: 1 }))}`, "5/9");
  */
-export class Dist extends Shown {
-  /** @internal */
-  override get native(): native.Dist {
-    return super.native as native.Dist;
+export class Dist extends DistMethods {
+  static {
+    wrappers.Dist = (handle): Dist => new Dist(handle);
   }
 
   /** From outcomes with relative weights. */
   static from(weights: ByOutcome<Exact>, options: LimitOptions = {}): Dist {
-    const [pairs, limits] = [pairsJson(weights), json(known(options, "limits").limits)];
-    return derived(() => native.Dist.of(pairs, limits));
+    return ask("new_dist", { weights: pairs(weights), ...known(options, "limits") }) as Dist;
   }
 
   /** The table that `save` gave this for, in any language. */
   static restore(saved: string, options: LimitOptions = {}): Dist {
-    return derived(() => native.Dist.restore(...restoring(saved, options)));
-  }
-
-  get mean(): Fraction {
-    return fraction(this.native.mean());
-  }
-
-  get variance(): Fraction {
-    return fraction(this.native.variance());
-  }
-
-  get stdev(): number {
-    return this.native.stdev();
-  }
-
-  get min(): number {
-    return safe(this.native.min());
-  }
-
-  get max(): number {
-    return safe(this.native.max());
-  }
-
-  /** The likeliest outcome; of several, the least. */
-  get mode(): number {
-    return safe(this.native.mode());
-  }
-
-  /** The chance that the cap on explosions stopped some die. */
-  get truncated(): Fraction {
-    return fraction(this.native.truncated());
-  }
-
-  /** For the table of a `chain`, the chance that the process never ends. */
-  get neverEnds(): Fraction {
-    return fraction(this.native.never_ends());
-  }
-
-  /** Likely slips in the notation that it came from. */
-  get notes(): string[] {
-    return this.native.notes();
-  }
-
-  /** The least outcome whose `atMost` reaches `share`. */
-  quantile(share: Exact): number {
-    return safe(this.native.quantile(String(share)));
-  }
-
-  prob(outcome: number): Fraction {
-    return fraction(this.native.prob(whole("outcome", outcome)));
-  }
-
-  atLeast(outcome: number): Fraction {
-    return fraction(this.native.at_least(whole("outcome", outcome)));
-  }
-
-  atMost(outcome: number): Fraction {
-    return fraction(this.native.at_most(whole("outcome", outcome)));
-  }
-
-  /** Each possible outcome, ascending. */
-  outcomes(): number[] {
-    return Array.from(this.native.outcomes(), safe);
-  }
-
-  /** Each possible outcome with its chance, ascending. */
-  items(): [number, Fraction][] {
-    return fractions(this.native.items()) as [number, Fraction][];
-  }
-
-  /** At most `bins` equal runs of outcomes. Very thin tails are left out. */
-  histogram(bins: number): Bin[] {
-    return report(this.native.histogram(count("bins", bins))) as Bin[];
+    return ask("restore_dist", restoring(saved, options)) as Dist;
   }
 
   plus(other: Dist | number): Dist {
-    return this.#combined("plus", other);
+    return this.call("plus", {}, this.#operand(other)) as Dist;
   }
 
   minus(other: Dist | number): Dist {
-    return this.#combined("minus", other);
+    return this.call("minus", {}, this.#operand(other)) as Dist;
   }
 
   times(other: Dist | number): Dist {
-    return this.#combined("times", other);
+    return this.call("times", {}, this.#operand(other)) as Dist;
   }
 
   /** The quotient, rounded down. */
   divFloor(other: Dist | number): Dist {
-    return this.#combined("div_floor", other);
+    return this.call("div_floor", {}, this.#operand(other)) as Dist;
   }
 
   /** The greater of this and `other`. */
   highest(other: Dist | number): Dist {
-    return this.#combined("highest", other);
+    return this.call("highest", {}, this.#operand(other)) as Dist;
   }
 
   /** The lesser of this and `other`. */
   lowest(other: Dist | number): Dist {
-    return this.#combined("lowest", other);
+    return this.call("lowest", {}, this.#operand(other)) as Dist;
   }
 
   /** The chance that this is strictly greater than `other`. */
   beats(other: Dist | number): Fraction {
-    const rival = this.#operand(other);
-    return fraction(this.native.beats(rival.native));
-  }
-
-  /** The sum of so many rolls. */
-  repeat(rolls: number): Dist {
-    return derived(() => this.native.repeat(count("rolls", rolls)));
-  }
-
-  /** The sum of the highest `keep` of so many rolls. */
-  keepHighest(rolls: number, keep: number): Dist {
-    return derived(() => this.native.keep_highest(count("rolls", rolls), count("keep", keep)));
-  }
-
-  /** The sum of the lowest `keep` of so many rolls. */
-  keepLowest(rolls: number, keep: number): Dist {
-    return derived(() => this.native.keep_lowest(count("rolls", rolls), count("keep", keep)));
+    return this.call("beats", {}, this.#operand(other)) as Fraction;
   }
 
   map(f: (outcome: number) => number): Dist {
-    const targets = wholes(
+    const targets = wholeList(
       "a mapped outcome",
       this.outcomes().map((outcome) => f(outcome)),
     );
-    return derived(() => this.native.map(targets));
+    return this.call("map", { targets }) as Dist;
   }
 
   /** The distribution given that `condition` holds. */
   given(condition: (outcome: number) => unknown): Dist {
-    const kept = wholes(
-      "an outcome",
-      this.outcomes().filter((outcome) => condition(outcome)),
-    );
-    return derived(() => this.native.given(kept));
+    return this.call("given", {
+      kept: this.outcomes().filter((outcome) => condition(outcome)),
+    }) as Dist;
   }
 
   /** Draws an outcome, and then from what `next` gives for it. */
   andThen<T extends Next>(next: (outcome: number) => T): Odds<T> {
     const shape = new Shape();
-    const after = ([outcome = 0n]: BigInt64Array): native.Joint => shape.table(next(safe(outcome)));
+    const after = ([outcome = 0n]: BigInt64Array): Native => shape.table(next(safe(outcome)));
     return shape.odds(() =>
-      borrow(native.Joint.of_dist(this.native), (own) => own.and_then({ after })),
+      borrow(shape.joint(this), (own) => and_then(own, { after })),
     ) as Odds<T>;
   }
 
   equals(other: Dist): boolean {
-    return other instanceof Dist && this.native.equals(other.native);
-  }
-
-  /** The table as JSON, which every later release restores. */
-  save(): string {
-    return this.native.save();
+    return other instanceof Dist && (this.call("equals", {}, other) as boolean);
   }
 
   #operand(other: Dist | number): Dist {
     return other instanceof Dist
       ? other
-      : derived(() => this.native.constant(whole("an operand", other)));
+      : (this.call("constant", { value: whole("an operand", other) }) as Dist);
   }
-
-  #combined(operation: Operation, other: Dist | number): Dist {
-    const operand = this.#operand(other);
-    return derived(() => this.native[operation](operand.native));
-  }
-}
-
-/** @internal */
-export function derived(make: () => native.Dist): Dist {
-  return new Dist(Handle.now(make));
 }
 
 /**
@@ -234,10 +119,9 @@ export function derived(make: () => native.Dist): Dist {
  * const die = dc.Joint.from([[[1, 0], 2], [[0, 1], 1]]);
  * assert.equal(`${die.repeat(3).prob([2, 1])}`, "4/9");
  */
-export class Joint extends Shown {
-  /** @internal */
-  override get native(): native.Joint {
-    return super.native as native.Joint;
+export class Joint extends JointMethods {
+  static {
+    wrappers.Joint = (handle): Joint => new Joint(handle);
   }
 
   /** From outcomes with relative weights. */
@@ -245,92 +129,51 @@ export class Joint extends Shown {
     weights: Iterable<readonly [readonly number[], Exact]>,
     options: LimitOptions = {},
   ): Joint {
-    const [pairs, limits] = [json([...weights]), json(known(options, "limits").limits)];
-    return new Joint(Handle.now(() => native.Joint.of(pairs, limits)));
+    return ask("new_joint", { weights: [...weights], ...known(options, "limits") }) as Joint;
   }
 
   /** The table that `save` gave this for, in any language. */
   static restore(saved: string, options: LimitOptions = {}): Joint {
-    return new Joint(Handle.now(() => native.Joint.restore(...restoring(saved, options))));
-  }
-
-  /** The chance that the cap on explosions stopped some die. */
-  get truncated(): Fraction {
-    return fraction(this.native.truncated());
-  }
-
-  /** For the table of a `chain`, the chance that the process never ends. */
-  get neverEnds(): Fraction {
-    return fraction(this.native.never_ends());
-  }
-
-  prob(outcome: readonly number[]): Fraction {
-    return fraction(this.native.prob(wholes("an outcome", outcome)));
+    return ask("restore_joint", restoring(saved, options)) as Joint;
   }
 
   /** The chance that `condition` holds. */
   chance(condition: (outcome: number[]) => unknown): Fraction {
-    const holds = this.#holds(condition);
-    return fraction(this.native.chance(holds));
-  }
-
-  outcomes(): number[][] {
-    return report(this.native.outcomes()) as number[][];
-  }
-
-  items(): [number[], Fraction][] {
-    return fractions(this.native.items()) as [number[], Fraction][];
-  }
-
-  /** The distribution of one part, counted from 0. */
-  marginal(part: number): Dist {
-    return derived(() => this.native.marginal(count("part", part)));
+    return this.call("chance", { holds: this.#holds(condition) }) as Fraction;
   }
 
   map<T extends Outcome>(f: (outcome: number[]) => T): Odds<T> {
     const shape = new Shape();
-    const targets = json(this.outcomes().map((outcome) => Array.from(shape.read(f(outcome)))));
-    return shape.odds(() => this.native.map(targets)) as Odds<T>;
+    const targets = this.outcomes().map((outcome) => Array.from(shape.read(f(outcome))));
+    return shape.odds(() => (this.call("map", { targets }) as Joint).native.again()) as Odds<T>;
   }
 
   /** The table given that `condition` holds. */
   given(condition: (outcome: number[]) => unknown): Joint {
-    const holds = this.#holds(condition);
-    return new Joint(Handle.now(() => this.native.given(holds)));
+    return this.call("given", { holds: this.#holds(condition) }) as Joint;
   }
 
   /** Draws an outcome, and then from what `next` gives for it. */
   andThen<T extends Next>(next: (outcome: number[]) => T): Odds<T> {
     const shape = new Shape();
-    const after = (outcome: BigInt64Array): native.Joint =>
-      shape.table(next(Array.from(outcome, safe)));
-    return shape.odds(() => this.native.and_then({ after })) as Odds<T>;
+    const after = (outcome: BigInt64Array): Native => shape.table(next(Array.from(outcome, safe)));
+    return shape.odds(() => and_then(this.native, { after })) as Odds<T>;
   }
 
   /** Adds an independent roll, part by part. */
   plus(other: Joint | readonly number[]): Joint {
     const operand = Array.isArray(other)
       ? Joint.from([[other, 1]])
-      : instance("an operand", other as Joint, Joint);
-    return new Joint(Handle.now(() => this.native.plus(operand.native)));
-  }
-
-  /** The sum of so many rolls. */
-  repeat(rolls: number): Joint {
-    return new Joint(Handle.now(() => this.native.repeat(count("rolls", rolls))));
+      : ofClass("an operand", other as Joint, "Joint");
+    return this.call("plus", {}, operand) as Joint;
   }
 
   equals(other: Joint): boolean {
-    return other instanceof Joint && this.native.equals(other.native);
+    return other instanceof Joint && (this.call("equals", {}, other) as boolean);
   }
 
-  /** The table as JSON, which every later release restores. */
-  save(): string {
-    return this.native.save();
-  }
-
-  #holds(condition: (outcome: number[]) => unknown): Uint8Array {
-    return Uint8Array.from(this.outcomes(), (outcome) => (condition(outcome) ? 1 : 0));
+  #holds(condition: (outcome: number[]) => unknown): boolean[] {
+    return this.outcomes().map((outcome) => Boolean(condition(outcome)));
   }
 }
 
@@ -347,16 +190,21 @@ export class Shape {
   }
 
   /** A copy, for the core to take over. */
-  table(next: Next): native.Joint {
-    if (!(next instanceof Shown)) return native.Joint.constant(this.read(next));
+  table(next: Next): Native {
+    if (!(next instanceof Held)) return certain(this.read(next));
     this.#agree(next instanceof Dist);
-    return next instanceof Dist ? native.Joint.of_dist(next.native) : next.native.again();
+    return next instanceof Dist
+      ? this.joint(next)
+      : ofClass("a table", next, "Joint").native.again();
   }
 
-  odds(make: () => native.Joint): Dist | Joint {
-    const joint = Handle.kept(make);
-    if (!this.isNumber) return new Joint(joint);
-    return new Dist(Handle.kept(() => borrow(joint.get(), (table) => table.marginal(0))));
+  joint(dist: Dist): Native {
+    return dist.native.call("joint", "{}", []) as Native;
+  }
+
+  odds(make: () => Native): Dist | Joint {
+    const joint = new Joint(Handle.kept(make));
+    return this.isNumber ? joint.marginal(0) : joint;
   }
 
   #agree(isNumber: boolean): void {

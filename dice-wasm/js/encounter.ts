@@ -1,12 +1,11 @@
 // Two sides that fight until one is out.
 
 import type { Build } from "./builds.js";
-import { count, json, known, seedText } from "./convert.js";
+import { count, known, seedText } from "./convert.js";
 import type { Fraction } from "./fraction.js";
-import { Handle } from "./handle.js";
-import * as native from "./native.js";
-import type { Fate, Figures } from "./reports.js";
-import { type LimitOptions, Shown, fractions, report } from "./results.js";
+import { EncounterOddsMethods } from "./generated/methods.js";
+import { ask, wrappers } from "./held.js";
+import type { LimitOptions } from "./limits.js";
 
 export type Focus = "listed" | "weakest" | "random";
 
@@ -25,17 +24,18 @@ export interface Sides {
  * assert.equal(new dc.Encounter({ party, enemies: [dc.monster("ogre")] }).solve().win.toFixed(2), "0.50");
  */
 export class Encounter {
-  readonly #sides: string;
+  readonly #keys: unknown;
 
   constructor(sides: Sides) {
-    this.#sides = json(sides);
-    native.check_encounter(this.#sides);
+    this.#keys = ask("encounter", { keys: sides });
   }
 
   /** The exact odds. A fight that is too large is refused; `simulate` may then serve. */
   solve(options: LimitOptions = {}): EncounterOdds {
-    const limits = json(known(options, "limits").limits);
-    return new EncounterOdds(Handle.now(() => native.EncounterOdds.solve(this.#sides, limits)));
+    return ask("solve_encounter", {
+      keys: this.#keys,
+      ...known(options, "limits"),
+    }) as EncounterOdds;
   }
 
   /** The means of so many fights, played with seeded dice. */
@@ -44,60 +44,25 @@ export class Encounter {
     options: LimitOptions & { seed?: string | number | bigint } = {},
   ): EncounterOdds {
     const { seed = 0, limits } = known(options, "seed", "limits");
-    const asked = [this.#sides, count("trials", trials), seedText(seed), json(limits)] as const;
-    return new EncounterOdds(Handle.now(() => native.EncounterOdds.simulate(...asked)));
+    const asked = {
+      keys: this.#keys,
+      trials: count("trials", trials),
+      seed: seedText(seed),
+      limits,
+    };
+    return ask("simulate_encounter", asked) as EncounterOdds;
   }
 
   /** The exact chance to fell the one enemy by each round, if it never strikes back. */
   killByRounds(last: number, options: LimitOptions = {}): Fraction[] {
-    const limits = json(known(options, "limits").limits);
-    return fractions(native.kill_by_rounds(this.#sides, count("last", last), limits)) as Fraction[];
+    const asked = { keys: this.#keys, last: count("last", last), ...known(options, "limits") };
+    return ask("kill_by_rounds", asked) as Fraction[];
   }
 }
 
 /** How an `Encounter` ends. */
-export class EncounterOdds extends Shown {
-  /** @internal */
-  override get native(): native.EncounterOdds {
-    return super.native as native.EncounterOdds;
-  }
-  readonly #figures = report(this.native.figures()) as Figures;
-  /** The chance that every enemy is out. */
-  readonly win: Fraction = this.#figures.win;
-  /** The chance that some member of the party is out at some time. */
-  readonly anyoneDrops: Fraction = this.#figures.anyoneDrops;
-  /** The chance that the fight never ends, or in a simulation lasts over 1,000 rounds. */
-  readonly stalemate: Fraction = this.#figures.stalemate;
-  /** `null` if there can be a stalemate. */
-  readonly meanRounds: Fraction | null = this.#figures.meanRounds;
-  /** The party and then the enemies, in listed order. */
-  readonly creatures: Fate[] = this.#figures.creatures;
-
-  /** The number of simulated fights, or `null` if the odds are exact. */
-  get trials(): number | null {
-    return this.native.trials() ?? null;
-  }
-
-  get standardErrors(): Figures<number> | null {
-    return report(this.native.standard_errors()) as Figures<number> | null;
-  }
-
-  /** How the choices were made, in a sentence. */
-  get tactics(): string {
-    return this.native.tactics();
-  }
-
-  get notes(): string[] {
-    return this.native.notes();
-  }
-
-  /** The chance that the fight is over by the end of each round from 1 to `last`. */
-  byRounds(last: number): Fraction[] {
-    return fractions(this.native.by_rounds(count("last", last))) as Fraction[];
-  }
-
-  /** The standard error of each of `byRounds`, or `null` if those are exact. */
-  errorsByRounds(last: number): number[] | null {
-    return report(this.native.errors_by_rounds(count("last", last))) as number[] | null;
+export class EncounterOdds extends EncounterOddsMethods {
+  static {
+    wrappers.EncounterOdds = (handle): EncounterOdds => new EncounterOdds(handle);
   }
 }

@@ -47,7 +47,3 @@ export class Fraction {
     return this.toString();
   }
 }
-
-export function fraction(text: string): Fraction {
-  return new Fraction(text);
-}

@@ -2,22 +2,22 @@
 
 import {
   count,
-  json,
   known,
   optionalCount,
-  variablesJson,
+  optionalJson,
   safe,
   string,
-  wholes,
+  variablesJson,
+  wholeList,
 } from "./convert.js";
-import { type Dist, derived } from "./dist.js";
-import { type Fraction, fraction } from "./fraction.js";
+import { Dist } from "./dist.js";
+import type { Fraction } from "./fraction.js";
+import { ExprMethods, RollMethods } from "./generated/methods.js";
+import type { Dialect, NextDice } from "./generated/records.js";
 import { Handle, borrow } from "./handle.js";
+import { ask, restoring, wrappers } from "./held.js";
+import type { LimitOptions } from "./limits.js";
 import * as native from "./native.js";
-import type { Die, Modifier, NextDice, Term } from "./reports.js";
-import { type LimitOptions, Shown, report, restoring } from "./results.js";
-
-export type Dialect = "default" | "roll20" | "foundry" | "avrae";
 
 /** Numbers or notation by name, nested or with dotted keys. */
 export type Variables = Readonly<Record<string, unknown>>;
@@ -34,13 +34,13 @@ export interface DepthOptions {
 
 export const CHAT_LENGTH = 2000;
 
-function parser(text: string, options: ParseOptions): () => native.Expr {
+function parser(text: string, options: ParseOptions): () => native.Native {
   const [dialect, values, limits] = [
     string("dialect", options.dialect ?? "default"),
     variablesJson(options.variables),
-    json(options.limits),
+    optionalJson(options.limits),
   ];
-  return () => native.Expr.parse(string("the notation", text), dialect, values, limits);
+  return () => native.parse(string("the notation", text), dialect, values, limits);
 }
 
 /**
@@ -60,7 +60,7 @@ export function parse(text: string, options: ParseOptions = {}): Expr {
 export function dist(text: string, options: ParseOptions & DepthOptions = {}): Dist {
   const read = parser(text, known(options, "dialect", "variables", "limits", "explodeDepth"));
   const depth = optionalCount("explodeDepth", options.explodeDepth);
-  return derived(() => borrow(read(), (expr) => expr.dist(depth)));
+  return new Dist(Handle.now(() => borrow(read(), (expr) => native.dist(expr, depth))));
 }
 
 /**
@@ -70,7 +70,7 @@ export function dist(text: string, options: ParseOptions & DepthOptions = {}): D
  */
 export function variables(text: string, options: { dialect?: Dialect } = {}): string[] {
   const dialect = string("dialect", known(options, "dialect").dialect ?? "default");
-  return report(native.variables(string("the notation", text), dialect)) as string[];
+  return ask("variables", { text: string("the notation", text), dialect }) as string[];
 }
 
 /**
@@ -78,84 +78,29 @@ export function variables(text: string, options: { dialect?: Dialect } = {}): st
  * @example
  * assert.equal(dc.parse("2d6+3").doubled().replay([1, 2, 3, 4]).total, 13);
  */
-export class Expr {
-  readonly #handle: Handle<native.Expr>;
-
-  /** @internal */
-  constructor(handle: Handle<native.Expr>) {
-    this.#handle = handle;
-  }
-
-  /** @internal */
-  get native(): native.Expr {
-    return this.#handle.get();
-  }
-
-  /** The text as it was typed. */
-  get text(): string {
-    return this.native.text();
-  }
-
-  get dialect(): Dialect {
-    return this.native.dialect() as Dialect;
-  }
-
-  /** The text after a `#`. */
-  get comment(): string | null {
-    return this.native.comment() ?? null;
-  }
-
-  /** Where the text has a meaning, though perhaps not the one that was meant. */
-  get notes(): string[] {
-    return this.native.notes();
-  }
-
-  /** The mean, with explosions uncut. */
-  get mean(): Fraction {
-    return fraction(this.native.mean());
-  }
-
-  /** The variance, with explosions uncut. */
-  get variance(): Fraction {
-    return fraction(this.native.variance());
+export class Expr extends ExprMethods {
+  static {
+    wrappers.Expr = (handle): Expr => new Expr(handle);
   }
 
   /** The expression split by damage type. */
   get parts(): [string | null, Expr][] {
-    const types = report(this.native.types()) as (string | null)[];
-    return types.map((type, index) => [type, new Expr(new Handle(() => this.native.part(index)))]);
+    const types = this.call("types") as (string | null)[];
+    return types.map((type, index) => [type, this.call("part", { index }) as Expr]);
   }
 
   dist(options: DepthOptions = {}): Dist {
     const depth = optionalCount("explodeDepth", known(options, "explodeDepth").explodeDepth);
-    return derived(() => this.native.dist(depth));
-  }
-
-  /** As a critical hit rolls it: each dice term twice, and each number once. */
-  doubled(): Expr {
-    return new Expr(Handle.now(() => this.native.doubled()));
-  }
-
-  /** The roll of these faces, in the order of `Roll.faces`. */
-  replay(faces: Iterable<number>): Roll {
-    const given = wholes("a face", faces);
-    return new Roll(Handle.now(() => this.native.replay(given)));
+    return new Dist(Handle.now(() => native.dist(this.native, depth)));
   }
 
   /** The dice to roll after the faces so far, a whole pool at a time, or `null` when done. */
   nextDice(faces: Iterable<number> = []): NextDice | null {
-    const given = wholes("a face", faces);
-    return report(this.native.next_dice(given)) as NextDice | null;
+    return this.call("next_dice", { faces: wholeList("a face", faces) }) as NextDice | null;
   }
 
-  /** The roll of faces in the order that `nextDice` asked for them. */
-  supply(faces: Iterable<number>): Roll {
-    const given = wholes("a face", faces);
-    return new Roll(Handle.now(() => this.native.supply(given)));
-  }
-
-  toString(): string {
-    return this.native.tidy();
+  override toString(): string {
+    return this.call("line") as string;
   }
 }
 
@@ -165,81 +110,35 @@ export class Expr {
  * const roll = new dc.Roller({ seed: "friday" }).roll("1d20+5 adv");
  * assert.deepEqual([roll.total, roll.natural, roll.dice[1].kept], [24, 19, false]);
  */
-export class Roll extends Shown {
-  /** @internal */
-  override get native(): native.Roll {
-    return super.native as native.Roll;
+export class Roll extends RollMethods {
+  static {
+    wrappers.Roll = (handle): Roll => new Roll(handle);
   }
+
   readonly total: number;
 
   /** @internal */
-  constructor(handle: Handle<native.Roll>, total = handle.get().total()) {
+  constructor(handle: Handle<native.Native>, total?: bigint) {
     super(handle);
-    this.total = safe(total);
+    this.total = total === undefined ? (this.call("total") as number) : safe(total);
   }
 
   /** The roll that `save` gave this for. Its faces are replayed, so a false total is refused. */
   static restore(saved: string, options: LimitOptions = {}): Roll {
-    return new Roll(Handle.now(() => native.Roll.restore(...restoring(saved, options))));
-  }
-
-  /** The total before it is rounded. */
-  get exact(): Fraction {
-    return fraction(this.native.exact());
-  }
-
-  /** The face of the d20, if exactly one is kept. */
-  get natural(): number | null {
-    const face = this.native.natural();
-    return face === undefined ? null : safe(face);
-  }
-
-  get expr(): Expr {
-    return new Expr(new Handle(() => this.native.expr()));
-  }
-
-  /** Every face in the order drawn. */
-  get faces(): number[] {
-    return Array.from(this.native.faces(), safe);
-  }
-
-  /** Every die, dropped ones too. */
-  get dice(): Die[] {
-    return report(this.native.dice()) as Die[];
-  }
-
-  /** The plain numbers that are added. */
-  get modifiers(): Modifier[] {
-    return report(this.native.modifiers()) as Modifier[];
-  }
-
-  /** The terms of the sum, each a tree with its span, sign and subtotal. */
-  get terms(): Term[] {
-    return report(this.native.terms()) as Term[];
+    return ask("restore_roll", restoring(saved, options)) as Roll;
   }
 
   /** The exact total of each damage type; `null` is the type of what has no label. */
   get byType(): Map<string | null, Fraction> {
-    const totals = report(this.native.by_type()) as [string | null, string][];
-    return new Map(totals.map(([type, total]) => [type, fraction(total)]));
-  }
-
-  /** The chance of this total or a higher one. */
-  luck(): Fraction {
-    return fraction(this.native.luck());
+    return new Map(this.call("by_type") as [string | null, Fraction][]);
   }
 
   /** The line in Markdown, with users' text escaped, shortened to fit. */
   markdown(maxLength = CHAT_LENGTH): string {
-    return this.native.markdown(count("maxLength", maxLength));
-  }
-
-  /** All of the roll as JSON, which every later release restores. */
-  save(): string {
-    return this.native.save();
+    return this.call("markdown", { max_length: count("maxLength", maxLength) }) as string;
   }
 
   override toString(): string {
-    return this.native.line();
+    return this.call("line") as string;
   }
 }

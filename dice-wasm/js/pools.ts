@@ -3,21 +3,20 @@
 import {
   type ByOutcome,
   count,
-  instance,
   json,
   known,
   optionalCount,
   optionalJson,
-  pairsJson,
+  pairs,
   safe,
-  wholes,
 } from "./convert.js";
-import { Dist, Joint, type Next, type Odds, type Outcome, Shape, derived } from "./dist.js";
-import { Handle } from "./handle.js";
+import { Dist, type Joint, type Next, type Odds, type Outcome, Shape } from "./dist.js";
+import { HandsMethods, MeasureMethods, PoolMethods } from "./generated/methods.js";
+import { type Keywords, ask, ofClass, wrappers } from "./held.js";
 import { failure } from "./host.js";
+import type { LimitOptions } from "./limits.js";
 import * as native from "./native.js";
 import { type DepthOptions, parse } from "./notation.js";
-import type { LimitOptions } from "./results.js";
 
 /**
  * A pool of the dice in some notation, or of so many dice with one distribution.
@@ -27,114 +26,47 @@ import type { LimitOptions } from "./results.js";
 export function pool(notation: string, options?: LimitOptions & DepthOptions): Pool;
 export function pool(die: Dist, dice?: number): Pool;
 export function pool(dice: string | Dist, more?: (LimitOptions & DepthOptions) | number): Pool {
-  if (dice instanceof Dist)
-    return new Pool(native.Pool.of_die(dice.native, count("dice", more ?? 1)));
+  if (dice instanceof Dist) return dice.call("pool", { count: count("dice", more ?? 1) }) as Pool;
   const { limits, explodeDepth } = known(
     (more ?? {}) as LimitOptions & DepthOptions,
     "limits",
     "explodeDepth",
   );
-  return new Pool(
-    native.Pool.of_expr(
-      parse(dice, { limits }).native,
-      optionalCount("explodeDepth", explodeDepth),
-    ),
-  );
-}
-
-function nativeOf(other: Pool): native.Pool {
-  return instance("a pool", other, Pool).native;
+  return parse(dice, { limits }).call("pool", {
+    depth: optionalCount("explodeDepth", explodeDepth),
+  }) as Pool;
 }
 
 /** One roll of some dice, or one hand of cards. It is the same roll wherever it is used. */
-export class Pool {
-  /** @internal */
-  readonly native: native.Pool;
-
-  /** @internal */
-  constructor(own: native.Pool) {
-    this.native = own;
-  }
-
-  /** The highest `dice`, or all if there are fewer. */
-  highest(dice: number): Pool {
-    return new Pool(this.native.highest(count("dice", dice)));
-  }
-
-  /** The lowest `dice`, or all if there are fewer. */
-  lowest(dice: number): Pool {
-    return new Pool(this.native.lowest(count("dice", dice)));
-  }
-
-  /** The dice that show one of these faces. */
-  only(faces: Iterable<number>): Pool {
-    return new Pool(this.native.only(wholes("a face", faces)));
-  }
-
-  /** One die of each face that shows. */
-  unique(): Pool {
-    return new Pool(this.native.unique());
-  }
-
-  /** The dice of both. */
-  plus(other: Pool): Pool {
-    return new Pool(this.native.plus(nativeOf(other)));
-  }
-
-  /** What is left when each die of `other` cancels a like face. */
-  minus(other: Pool): Pool {
-    return new Pool(this.native.minus(nativeOf(other)));
-  }
-
-  /** The dice that `other` matches. */
-  matching(other: Pool): Pool {
-    return new Pool(this.native.matching(nativeOf(other)));
-  }
-
-  sum(): Measure {
-    return new Measure(this.native.sum());
-  }
-
-  /** The number of dice. */
-  size(): Measure {
-    return new Measure(this.native.size());
-  }
-
-  /** The most dice that show one face. */
-  largestSet(): Measure {
-    return new Measure(this.native.largest_set());
-  }
-
-  /** The length of the longest run of consecutive faces. */
-  longestStraight(): Measure {
-    return new Measure(this.native.longest_straight());
+export class Pool extends PoolMethods {
+  static {
+    wrappers.Pool = (handle): Pool => new Pool(handle);
   }
 
   /** The sizes of all groups of two or more like faces, largest first. */
   sets(): Measure<number[]> {
-    return new Measure(this.native.sets());
+    return this.call("sets") as Measure<number[]>;
   }
 
   /** With both pools sorted and paired from the top, the pairs that this one takes. */
   wins(other: Pool, options: { ties?: boolean } = {}): Measure {
-    return new Measure(
-      this.native[known(options, "ties").ties ? "wins_or_ties" : "wins"](nativeOf(other)),
-    );
+    const ties = Boolean(known(options, "ties").ties);
+    return this.call("wins", { ties }, ofClass("other", other, "Pool")) as Measure;
   }
 }
 
 /** Something to read off a pool. `odds` gives its table. */
-export class Measure<T extends Outcome = number> {
+export class Measure<T extends Outcome = number> extends MeasureMethods {
+  static {
+    wrappers.Measure = (handle): Measure => new Measure(handle);
+  }
+
   /** Only for the type checker. */
   declare protected readonly outcome: T;
-  /** @internal */
-  readonly native: native.Measure;
-
-  /** @internal */
-  constructor(own: native.Measure) {
-    this.native = own;
-  }
 }
+
+class Hands extends HandsMethods {}
+wrappers.Hands = (handle): Hands => new Hands(handle);
 
 /**
  * Cards, by the number of each face.
@@ -142,12 +74,10 @@ export class Measure<T extends Outcome = number> {
  * assert.equal(`${dc.odds(new dc.Deck({ 1: 2, 2: 2 }).deal(2).largestSet()).prob(2)}`, "1/3");
  */
 export class Deck {
-  readonly #cards: string;
-  readonly #limits: string;
+  readonly #deck: string;
 
   constructor(cards: ByOutcome<number>, options: LimitOptions = {}) {
-    this.#cards = pairsJson(cards);
-    this.#limits = json(known(options, "limits").limits);
+    this.#deck = json({ cards: pairs(cards), ...known(options, "limits") });
     this.deal(0);
   }
 
@@ -158,8 +88,12 @@ export class Deck {
 
   /** Several hands from one shuffle, so that no card is in two of them. */
   dealHands(...sizes: number[]): Pool[] {
-    const counts = Uint32Array.from(sizes, (size) => count("a size", size));
-    return native.Pool.deal(this.#cards, counts, this.#limits).map((hand) => new Pool(hand));
+    const asked = {
+      ...(JSON.parse(this.#deck) as Keywords),
+      sizes: sizes.map((size) => count("a size", size)),
+    };
+    const hands = ask("deal", asked) as Hands;
+    return sizes.map((_, index) => hands.call("hand", { index }) as Pool);
   }
 }
 
@@ -183,17 +117,11 @@ export function odds(...all: (Measure<Outcome> | LimitOptions | undefined)[]): D
   const [given, options] = withOptions<Measure<Outcome>, LimitOptions>(
     all.filter((item) => item !== undefined),
   );
-  const measures = given.map((measure) => instance("a measure", measure, Measure).native);
-  const [[first], limits] = [measures, optionalJson(known(options, "limits").limits)];
-  if (measures.length === 1 && first?.is_number()) return derived(() => first.dist(limits));
-  return new Joint(
-    Handle.now(() =>
-      native.Joint.odds(
-        measures.map((measure) => measure.again()),
-        limits,
-      ),
-    ),
-  );
+  const measures = given.map((measure) => ofClass("a measure", measure, "Measure"));
+  const [[first], { limits }] = [measures, known(options, "limits")];
+  if (measures.length === 1 && first?.call("is_number"))
+    return first.call("dist", { limits }) as Dist;
+  return ask("odds", { limits }, ...measures) as Joint;
 }
 
 export interface FoldOptions<State, T> extends LimitOptions {
@@ -229,8 +157,8 @@ export function fold<State, T = State>(
     finish: (index: number): BigInt64Array =>
       shape.read(finish ? finish(state(index)) : state(index)),
   };
-  const copies = pools.map((one) => nativeOf(one).again());
-  return shape.odds(() => native.Joint.fold(measure, copies, optionalJson(limits))) as Odds<T>;
+  const copies = pools.map((one) => ofClass("a pool", one, "Pool").native.again());
+  return shape.odds(() => native.fold(measure, copies, optionalJson(limits))) as Odds<T>;
 }
 
 /** Refuses what JSON would turn into something else. */
@@ -270,11 +198,11 @@ export function chain(
   options: LimitOptions = {},
 ): Dist | Joint {
   const shape = new Shape();
-  const [first, limits] = [shape.read(start), json(known(options, "limits").limits)];
-  const after = (outcome: BigInt64Array): native.Joint | undefined => {
+  const [first, limits] = [shape.read(start), optionalJson(known(options, "limits").limits)];
+  const after = (outcome: BigInt64Array): native.Native | undefined => {
     const parts = Array.from(outcome, safe);
     const next = step((shape.isNumber ? parts[0] : parts) as never);
     return next == null ? undefined : shape.table(next);
   };
-  return shape.odds(() => native.Joint.chain(first, { after }, limits));
+  return shape.odds(() => native.chain(first, { after }, limits));
 }

@@ -1,12 +1,14 @@
 // Rollers, chat messages and tallies.
 
-import { count, instance, json, known, variablesJson, seedText, string } from "./convert.js";
+import { count, known, optionalJson, seedText, string, variablesJson } from "./convert.js";
+import { MessageMethods, TallyMethods } from "./generated/methods.js";
+import type { Dialect, TallyRow } from "./generated/records.js";
 import { Handle, borrow } from "./handle.js";
+import { ask, restoring, wrappers } from "./held.js";
 import { failure } from "./host.js";
+import type { LimitOptions } from "./limits.js";
 import * as native from "./native.js";
-import { CHAT_LENGTH, type Dialect, Expr, Roll, type Variables, parse } from "./notation.js";
-import type { Fairness, TallyRow } from "./reports.js";
-import { type LimitOptions, Shown, report, restoring } from "./results.js";
+import { CHAT_LENGTH, Expr, Roll, type Variables, parse } from "./notation.js";
 
 export interface RollerOptions extends LimitOptions {
   /** A seed gives the same rolls in every language and release. */
@@ -31,14 +33,17 @@ export class Roller {
     this.#native = new native.Roller(
       seed === undefined ? seed : seedText(seed),
       string("dialect", dialect),
-      json(limits),
+      optionalJson(limits),
     );
   }
 
   /** The roller that `save` gave this for, in any language. */
   static restore(saved: string, options: LimitOptions = {}): Roller {
     const roller = new Roller();
-    roller.#native = native.Roller.restore(...restoring(saved, options));
+    roller.#native = native.Roller.restore(
+      string("saved", saved),
+      optionalJson(known(options, "limits").limits),
+    );
     return roller;
   }
 
@@ -51,10 +56,12 @@ export class Roller {
     const values = variablesJson(known(options, "variables").variables);
     if (expr instanceof Expr) {
       if (values) throw failure("an Expr has its variables already; give them to parse");
-      return replayed(this.#native.roll_expr(expr.native), (faces) => expr.native.replay(faces));
+      return replayed(this.#native.roll_expr(expr.native), (faces) =>
+        native.replay(expr.native, faces),
+      );
     }
     return replayed(this.#native.roll(string("the notation", expr), values), (faces) =>
-      borrow(this.#native.parse(expr, values), (parsed) => parsed.replay(faces)),
+      borrow(this.#native.parse(expr, values), (parsed) => native.replay(parsed, faces)),
     );
   }
 
@@ -71,7 +78,7 @@ export class Roller {
 }
 
 /** Most callers want only the total, so the rest is made from the faces when it is asked for. */
-function replayed(outline: BigInt64Array, replay: (faces: BigInt64Array) => native.Roll): Roll {
+function replayed(outline: BigInt64Array, replay: (faces: BigInt64Array) => native.Native): Roll {
   return new Roll(new Handle(() => replay(outline.subarray(1))), outline[0]);
 }
 
@@ -81,40 +88,32 @@ function replayed(outline: BigInt64Array, replay: (faces: BigInt64Array) => nati
  * const message = new dc.Roller({ seed: "friday" }).rollMessage("Hits AC [[1d20+5]] for [[2d6+3]]");
  * assert.deepEqual([message.texts[0], message.rolls[0].total], ["Hits AC ", 24]);
  */
-export class Message extends Shown {
-  /** @internal */
-  override get native(): native.Message {
-    return super.native as native.Message;
+export class Message extends MessageMethods {
+  static {
+    wrappers.Message = (handle): Message => new Message(handle);
   }
 
   /** The message that `save` gave this for, in any language. */
   static restore(saved: string, options: LimitOptions = {}): Message {
-    return new Message(Handle.now(() => native.Message.restore(...restoring(saved, options))));
+    return ask("restore_message", restoring(saved, options)) as Message;
   }
 
   get rolls(): Roll[] {
-    return Array.from(
-      { length: this.native.count() },
-      (_, index) => new Roll(new Handle(() => this.native.roll(index))),
-    );
+    return this.texts.slice(1).map((_, index) => this.call("roll", { index }) as Roll);
   }
 
   /** The text before each roll, and after the last. */
   get texts(): string[] {
-    return this.native.texts();
+    return this.call("texts") as string[];
   }
 
   /** The line in Markdown, with users' text escaped, shortened to fit. */
   markdown(maxLength = CHAT_LENGTH): string {
-    return this.native.markdown(count("maxLength", maxLength));
-  }
-
-  save(): string {
-    return this.native.save();
+    return this.call("markdown", { max_length: count("maxLength", maxLength) }) as string;
   }
 
   override toString(): string {
-    return this.native.line();
+    return this.call("line") as string;
   }
 }
 
@@ -125,54 +124,27 @@ export class Message extends Shown {
  * tally.record(dc.parse("d2").replay([2]));
  * assert.deepEqual(tally.histogram("d2").map((row) => row.observed), [0, 1]);
  */
-export class Tally extends Shown {
-  /** @internal */
-  override get native(): native.Tally {
-    return super.native as native.Tally;
-  }
-
+export class Tally extends TallyMethods {
   constructor();
   /** @internal */
-  constructor(make: () => native.Tally);
-  constructor(make = () => native.Tally.empty()) {
-    super(Handle.kept(make));
+  constructor(handle: Handle<native.Native>);
+  constructor(handle = ask("new_tally") as Handle<native.Native>) {
+    super(handle);
   }
 
   /** The tally that `save` gave this for, in any language. */
   static restore(saved: string, options: LimitOptions = {}): Tally {
-    return new Tally(() => native.Tally.restore(...restoring(saved, options)));
-  }
-
-  record(roll: Roll): void {
-    this.native.record(instance("roll", roll, Roll).native);
-  }
-
-  reset(): void {
-    this.native.reset();
+    return new Tally(ask("restore_tally", restoring(saved, options)) as Handle<native.Native>);
   }
 
   /** Each expression recorded, with its number of rolls. */
   expressions(): [Expr, number][] {
-    const all = report(this.native.expressions()) as [string, number][];
-    return all.map(([saved, rolls]) => [
-      new Expr(new Handle(() => native.Expr.restore(saved))),
-      rolls,
-    ]);
+    const all = this.call("expressions") as [string, number][];
+    return all.map(([saved, rolls]) => [ask("restore_expr", { saved }) as Expr, rolls]);
   }
 
   /** Each total of an expression: how often it came up, and how often it should have. */
   histogram(expr: string | Expr): TallyRow[] {
-    return report(
-      this.native.histogram((expr instanceof Expr ? expr : parse(expr)).native),
-    ) as TallyRow[];
-  }
-
-  /** A chi-squared test of each kind of die. */
-  fairness(): Fairness[] {
-    return report(this.native.fairness()) as Fairness[];
-  }
-
-  save(): string {
-    return this.native.save();
+    return this.call("histogram", {}, expr instanceof Expr ? expr : parse(expr)) as TallyRow[];
   }
 }

@@ -1,9 +1,9 @@
-//! What every class needs of JavaScript: errors, callbacks, limits and views.
+//! What every class needs of JavaScript: errors, progress and limits.
 
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
-use dice_core::view::Viewable;
-use dice_core::{Error, Fraction, Limits, Saved, json, request};
+use dice_core::{Error, Limits, json};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -74,7 +74,7 @@ impl From<Failure> for JsValue {
 }
 
 /// These bounds, with the hook that `withProgress` listens to.
-pub fn watched(limits: Limits) -> Limits {
+fn watched(limits: Limits) -> Limits {
     limits.with_progress(|progress| {
         match may_go_on(progress.done() as f64, progress.expected() as f64) {
             true => ControlFlow::Continue(()),
@@ -83,37 +83,30 @@ pub fn watched(limits: Limits) -> Limits {
     })
 }
 
-pub fn limits(bounds: &str) -> Result<Limits> {
-    Ok(watched(json::from_str(bounds)?))
+pub fn usual_limits() -> &'static Limits {
+    static USUAL: LazyLock<Limits> = LazyLock::new(|| watched(Limits::default()));
+    &USUAL
 }
 
-pub fn report(result: &(impl Serialize + ?Sized)) -> Result<String> {
-    Ok(request::json_within(result, &watched(Limits::default()))?)
+pub fn given_limits(bounds: Option<String>) -> Result<Option<Limits>> {
+    Ok(bounds
+        .as_deref()
+        .map(json::from_str)
+        .transpose()?
+        .map(watched))
 }
 
-pub fn show(result: &impl Viewable, form: &str) -> Result<String> {
-    Ok(request::show(result, form.parse()?)?)
-}
-
-pub fn restored<T: Saved>(saved: &str, bounds: Option<String>) -> Result<T> {
-    let given = bounds.as_deref().map(limits).transpose()?;
-    Ok(request::restored(
-        saved,
-        given.as_ref(),
-        &watched(Limits::default()),
-    )?)
+pub fn limits(bounds: Option<String>) -> Result<Limits> {
+    Ok(given_limits(bounds)?.unwrap_or_else(|| usual_limits().clone()))
 }
 
 #[wasm_bindgen]
 pub fn untrusted_limits() -> Result<String> {
-    report(&Limits::untrusted())
+    Ok(json::to_string(&Limits::untrusted())?)
 }
 
 #[wasm_bindgen]
 pub fn decimal(fraction: &str, places: u8) -> Result<String> {
-    Ok(format!(
-        "{:.*}",
-        places.into(),
-        fraction.parse::<Fraction>()?
-    ))
+    let fraction: dice_core::Fraction = fraction.parse()?;
+    Ok(format!("{fraction:.*}", places.into()))
 }

@@ -1,10 +1,10 @@
 //! The native half of the npm package. The classes in `js` wrap it, and users never see it.
 //!
-//! Fractions cross as `n/d`, and structured values as JSON.
+//! Nearly all is a `Native`, whose methods are called by name. Only rolling, which must cost
+//! little, and what calls back into JavaScript have functions of their own.
 
-mod builds;
-mod dist;
+mod callbacks;
 mod host;
 mod memory;
-mod pools;
-mod roll;
+mod native;
+mod roller;
