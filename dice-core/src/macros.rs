@@ -26,6 +26,14 @@ macro_rules! names {
             }
         }
 
+        impl $crate::data::Word for $type {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn place(self) -> u32 {
+                self as u32
+            }
+        }
+
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "formats")]
 mod document;
+mod flags;
 #[cfg(feature = "formats")]
 pub mod json;
 mod names;
@@ -16,6 +17,7 @@ mod source;
 
 #[cfg(feature = "formats")]
 pub(crate) use self::document::{Format, Item, Value, read_file, to_toml};
+pub(crate) use self::flags::{Flags, Word};
 pub(crate) use self::names::{choose, fold};
 pub(crate) use self::number::{Amounts, Number, Numeric};
 pub(crate) use self::require::{require, require_size};
