@@ -71,6 +71,10 @@ pub(crate) struct Blow {
     /// Damage types that the target resists besides its own.
     pub resisted: Vec<String>,
     pub is_halved: bool,
+    /// Whether it is of a nonmagical attack, which some creatures resist.
+    pub is_nonmagical: bool,
+    /// Whether a crit doubles its numbers too, as some tables rule.
+    pub crit_doubles_flat: bool,
     /// In listed order, which is the order that reduction goes by.
     pub parts: Vec<Part>,
     /// Parts that came after dice were shown, and must leave those in their places.
@@ -181,6 +185,15 @@ impl Blow {
     }
 
     /// Whether some dice are kept out of sight.
+    /// Without what only a reroll would need to know, so that like blows are equal.
+    pub fn as_dealt(&self) -> Self {
+        let mut blow = self.clone();
+        for shown in blow.shown.iter_mut().flatten() {
+            shown.keep_lowest(0);
+        }
+        blow
+    }
+
     pub fn has_hidden_dice(&self) -> bool {
         self.shown
             .iter()

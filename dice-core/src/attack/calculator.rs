@@ -106,6 +106,15 @@ impl<'a> DamageCalculator<'a> {
         }
     }
 
+    /// The types of a blow's damage that its target is not immune to.
+    pub fn types(&mut self, blow: &Blow) -> Result<Vec<&'a str>> {
+        let hand = self.hand(blow)?;
+        let kinds = hand.groups.iter().map(|group| group.role.kind);
+        Ok(kinds
+            .filter(|kind| hand.defences.share_of(kind, false) > 0.0)
+            .collect())
+    }
+
     /// The final damage, after the target's defences.
     pub fn damage(&mut self, blow: &Blow) -> Result<Summands> {
         let hand = self.hand(blow)?;

@@ -160,7 +160,7 @@ impl Check {
         })
     }
 
-    fn with_second(&self, seen: Seen, second: SecondDie, face: u8) -> Seen {
+    pub fn with_second(&self, seen: Seen, second: SecondDie, face: u8) -> Seen {
         let (better, best) = (seen.natural.max(face), seen.highest.max(face));
         let (natural, highest) = match (second, self.mode()) {
             (SecondDie::KeepBetter, _) => (better, best),
@@ -222,7 +222,7 @@ impl Check {
 }
 
 /// What a check is rolled against, and the table's rulings on natural faces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Judge {
     pub kind: CheckKind,
     pub against: i64,

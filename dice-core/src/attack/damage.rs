@@ -148,6 +148,23 @@ impl Damage {
         Tables::new(meter).total(&sum, Ratio::floor)
     }
 
+    /// For each term, its type and its mean, and whether a crit rolls it twice.
+    pub fn means(&self, meter: &Meter) -> Result<Vec<(Option<&str>, f64, bool)>> {
+        let tables = Tables::new(meter);
+        let mean = |term: &DamageTerm| -> Result<f64> {
+            let mean = tables.moments(&term.node, &Ratio::floor)?.mean.to_f64();
+            Ok(if term.sign == Sign::Plus { mean } else { -mean })
+        };
+        self.terms
+            .iter()
+            .map(|term| Ok((term.own_type(), mean(term)?, term.node.has_dice())))
+            .collect()
+    }
+
+    pub fn has_splash(&self) -> bool {
+        self.terms.iter().any(|term| term.timing == Timing::Splash)
+    }
+
     pub fn has_dice(&self) -> bool {
         self.terms.iter().any(|term| term.node.has_dice())
     }

@@ -13,6 +13,9 @@ use crate::{Error, Fraction, Result};
 pub(crate) enum Defence {
     Immune,
     Resistant,
+    /// These two count only against a nonmagical attack.
+    ImmuneToNonmagical,
+    ResistantToNonmagical,
     Vulnerable,
     FlatWeakness(u32),
     FlatResistance(u32),
@@ -33,6 +36,7 @@ impl TypeDefences {
     fn add(&mut self, defence: Defence, is_pierced: bool) {
         match defence {
             Defence::Resistant | Defence::FlatResistance(_) if is_pierced => {}
+            Defence::ImmuneToNonmagical | Defence::ResistantToNonmagical => {}
             Defence::Immune => self.immune = true,
             Defence::Resistant => self.resistant = true,
             Defence::Vulnerable => self.vulnerable = true,
@@ -115,6 +119,13 @@ impl Defences {
     /// These, with what rules have added for one blow.
     pub(super) fn meeting(&self, blow: &Blow) -> Self {
         let mut all = self.clone();
+        for (_, defence) in all.typed.iter_mut().filter(|_| blow.is_nonmagical) {
+            *defence = match *defence {
+                Defence::ImmuneToNonmagical => Defence::Immune,
+                Defence::ResistantToNonmagical => Defence::Resistant,
+                other => other,
+            };
+        }
         all.typed.extend(
             blow.resisted
                 .iter()
@@ -209,5 +220,19 @@ impl Defences {
             true => dealt.relabel(|amount| amount.max(self.least), meter),
             false => Ok(dealt),
         }
+    }
+}
+
+impl Defences {
+    /// Roughly the share of a blow of one type that gets through, for a choice to go by.
+    pub fn share_of(&self, kind: &str, is_nonmagical: bool) -> f64 {
+        const USUAL_BLOW: i64 = 20;
+        let blow = Blow {
+            is_nonmagical,
+            ..Blow::default()
+        };
+        let own = self.meeting(&blow).against(kind, &[]);
+        let through = own.scaled((own.flat(USUAL_BLOW) - self.reduction).max(0));
+        through.unwrap_or(USUAL_BLOW) as f64 / USUAL_BLOW as f64 * self.multiplier.to_f64()
     }
 }

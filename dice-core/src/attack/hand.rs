@@ -57,7 +57,6 @@ impl Group<'_> {
 pub(crate) struct DamageList {
     pub damages: Vec<Damage>,
     pub edits: Vec<Edit>,
-    pub crit_doubles_flat: bool,
 }
 
 impl DamageList {
@@ -186,7 +185,7 @@ impl<'a> Gathering<'a, '_> {
     fn doubles_within(&self, node: &Node, role: Role) -> bool {
         self.blow.doubles_dice
             && role.scaled
-            && !self.damage_list.crit_doubles_flat
+            && !self.blow.crit_doubles_flat
             && node.has_dice()
             && node.dice().is_none()
     }
@@ -195,7 +194,7 @@ impl<'a> Gathering<'a, '_> {
     fn doubles_whole(&self, node: &Node, role: Role) -> bool {
         self.blow.doubles_dice
             && role.scaled
-            && (node.dice().is_some() || self.damage_list.crit_doubles_flat)
+            && (node.dice().is_some() || self.blow.crit_doubles_flat)
     }
 
     fn table(&self, node: &Node) -> Result<Table> {

@@ -16,8 +16,8 @@ mod sight;
 mod summands;
 mod target;
 
-pub(crate) use area::AreaRolls;
-pub(crate) use blow::{Blow, Rerolls, insert_sorted};
+pub(crate) use area::{AreaDice, AreaRolls};
+pub(crate) use blow::{Blow, Rerolls, Shown, insert_sorted};
 pub(crate) use calculator::DamageCalculator;
 pub(crate) use check::{Check, Judge, Seen};
 pub use check::{CheckKind, Mode, Outcome, SecondDie};
@@ -27,4 +27,4 @@ pub(crate) use hand::DamageList;
 pub(crate) use matching::Matches;
 pub(crate) use sight::{Hidden, Looks, Sight};
 pub(crate) use summands::{Summands, Tray};
-pub use target::{Ability, CreatureType, Target};
+pub use target::{Ability, CreatureType, Rank, Size, Target};

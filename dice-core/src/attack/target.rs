@@ -102,6 +102,50 @@ Undead = "undead",
 }
 }
 
+names! {
+    /// How large a creature is, for the rules that ask.
+    ///
+    /// ```
+    /// use dice_core::{Size, Target};
+    ///
+    /// let giant = Target::new().ac(13).size(Size::Huge);
+    /// ```
+    #[derive(Default)]
+    pub enum Size {
+        /// As a rat.
+        Tiny = "tiny",
+        /// As a goblin.
+        Small = "small",
+        /// As a human, and any creature that states no size.
+        #[default]
+        Medium = "medium",
+        /// As an ogre.
+        Large = "large",
+        /// As a giant.
+        Huge = "huge",
+        /// As an ancient dragon.
+        Gargantuan = "gargantuan",
+    }
+}
+
+names! {
+    /// Where a creature stands in an encounter.
+    ///
+    /// ```
+    /// use dice_core::{Rank, Target};
+    ///
+    /// let archer = Target::new().ac(14).hp(11).rank(Rank::Back);
+    /// ```
+    #[derive(Default)]
+    pub enum Rank {
+        /// It holds up to two melee foes.
+        #[default]
+        Front = "front",
+        /// A melee foe that is held cannot reach it.
+        Back = "back",
+    }
+}
+
 /// Who is attacked.
 ///
 /// ```
@@ -125,12 +169,18 @@ pub struct Target {
     /// What kind of creature it is; a humanoid if absent.
     #[serde(rename = "type", skip_serializing_if = "is_default")]
     pub(crate) kind: CreatureType,
+    /// How large it is; Medium if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) size: Size,
     /// Armour class.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) ac: Option<Number<i32>>,
     /// Hit points.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) hp: Option<Number<u32>>,
+    /// The hit points that it comes with, if it is wounded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) start_hp: Option<Number<u32>>,
     /// Bonuses to saving throws; 0 where none is given.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) saves: BTreeMap<Ability, Number<i32>>,
@@ -158,6 +208,18 @@ pub struct Target {
         skip_serializing_if = "is_default"
     )]
     pub(crate) immune: Many<String>,
+    /// Damage types that are halved, unless the attack is magical.
+    #[serde(
+        deserialize_with = "comma_separated",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) resistant_nonmagical: Many<String>,
+    /// Damage types that do nothing, unless the attack is magical.
+    #[serde(
+        deserialize_with = "comma_separated",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) immune_nonmagical: Many<String>,
     /// Added to a hit that deals any of the type.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) flat_weakness: Amounts,
@@ -182,6 +244,24 @@ pub struct Target {
     /// In an encounter, the bonus to its initiative.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) initiative: Number<i32>,
+    /// Whether it rolls initiative with advantage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) initiative_advantage: bool,
+    /// Where it stands in an encounter; in front if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) rank: Option<Rank>,
+    /// Whether it flies, so that no front rank holds it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) flies: bool,
+    /// At 0 hit points an enemy dies only if it starts its turn there and regains none, as a troll.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) lingers: bool,
+    /// The bonus to its check to escape a grapple; its better save if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) escape_bonus: Option<Number<i32>>,
+    /// For short rests, how many Hit Dice it has of each kind, as `{ "d10+2" = 5 }`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) hit_dice: Amounts,
     /// What the creature has that a mere target cannot use. Each becomes a note.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) left_out: Vec<String>,
@@ -206,7 +286,23 @@ impl Target {
             least_damage(amount: u32) => |target| target.least_damage = amount.into();
             /// Sets what kind of creature it is.
     creature_type(kind: CreatureType) => |target| target.kind = kind;
-    /// Sets the armour class.
+    /// Sets how large it is.
+        size(size: Size) => |target| target.size = size;
+        /// Sets where it stands in an encounter.
+        rank(rank: Rank) => |target| target.rank = Some(rank);
+        /// Lets it fly, so that no front rank holds it.
+        flies() => |target| target.flies = true;
+        /// Makes it come wounded, or at 0 hit points.
+        start_hp(hp: u32) => |target| target.start_hp = Some(hp.into());
+        /// Gives it advantage on initiative.
+        initiative_advantage() => |target| target.initiative_advantage = true;
+        /// Gives it so many Hit Dice that each heal `die`, such as `d10+2`.
+        hit_dice(die: &str, count: u32) => |target| target.hit_dice.insert(die.into(), count.into());
+        /// Halves a damage type, unless the attack is magical.
+        resistant_nonmagical(damage_type: &str) => |target| target.resistant_nonmagical.0.push(damage_type.into());
+        /// Ignores a damage type, unless the attack is magical.
+        immune_nonmagical(damage_type: &str) => |target| target.immune_nonmagical.0.push(damage_type.into());
+        /// Sets the armour class.
             ac(ac: i32) => |target| target.ac = Some(ac.into());
             /// Sets the hit points.
             hp(hp: u32) => |target| target.hp = Some(hp.into());

@@ -47,13 +47,37 @@ BeforeAttack = "before_attack",
         DamageDealt = "damage_dealt",
         /// After the last action.
         TurnEnd = "turn_end",
-        /// On the target's turn.
+        /// On the target's turn. In an encounter, a rule about a mark comes as its bearer's turn
+        /// ends, and any other once a round.
         OffTurn = "off_turn",
+        /// Just after each foe's turn, as a legendary action is.
+        AfterFoeTurn = "after_foe_turn",
+        /// As each foe's turn starts. That foe is the target.
+        FoeTurnStart = "foe_turn_start",
+        /// It has taken damage and still stands. Whoever dealt that is the target.
+        Damaged = "damaged",
+        /// Damage is about to bring it to 0 hit points.
+        Dropping = "dropping",
+        /// It has died.
+        Death = "death",
+        /// A foe is casting a spell, and is the target.
+        SpellCast = "spell_cast",
+        /// It takes a short rest in a day of encounters.
+        ShortRest = "short_rest",
     }
 }
 
 impl Window {
-    pub(crate) const COUNT: usize = Self::OffTurn as usize + 1;
+    pub(crate) const COUNT: usize = Self::ShortRest as usize + 1;
+
+    /// Whether it opens only because of what a foe does to the creature.
+    pub(crate) fn needs_an_encounter(self) -> bool {
+        self >= Self::Damaged
+    }
+
+    pub(crate) fn is_about_a_wound(self) -> bool {
+        matches!(self, Self::Damaged | Self::Dropping)
+    }
 
     pub(crate) fn is_in_attack(self) -> bool {
         (Self::BeforeAttack..=Self::DamageDealt).contains(&self)
@@ -83,7 +107,15 @@ names! {
         AttacksOnSelf = "attacks_on_self",
         /// The same for it and its allies.
         AttacksOnSide = "attacks_on_side",
+        /// Those that are made by whoever bears the mark that the rule asks for.
+        AttacksByBearer = "attacks_by_bearer",
+        /// Those that are made at whoever bears it, and the saves that they are asked for.
+        AttacksOnBearer = "attacks_on_bearer",
     }
+}
+
+impl AppliesTo {
+    pub(crate) const COUNT: usize = Self::AttacksOnBearer as usize + 1;
 }
 
 names! {
@@ -119,49 +151,43 @@ names! {
         EndOfTurn = "end_of_turn",
         /// Until the attacker's next turn ends.
         EndOfNextTurn = "end_of_next_turn",
+        /// Until the next turn of the creature that bears it starts.
+        StartOfBearersTurn = "start_of_bearers_turn",
+        /// Until that turn ends.
+        EndOfBearersTurn = "end_of_bearers_turn",
     }
 }
 
 names! {
-    /// A standard state of the target, with all that it means for attacks and saves.
+    /// What a counter can keep a creature from.
     ///
-    /// See [`Counter`](crate::Counter) for an example.
-    pub enum Condition {
-        /// Attacks have advantage, and its own disadvantage.
-        Blinded = "blinded",
-        /// Attacks have advantage, and nothing else follows, as under Faerie Fire.
-        Exposed = "exposed",
-        /// Its own attacks have disadvantage.
-        Frightened = "frightened",
-        /// It cannot act.
-        Incapacitated = "incapacitated",
-        /// Its own attacks have disadvantage.
-        Poisoned = "poisoned",
-        /// As stunned, and hits that are not ranged are crits.
-        Paralysed = "paralysed" | "paralyzed",
-        /// Attacks have advantage, or disadvantage if they are ranged.
-        Prone = "prone",
-        /// Attacks have advantage, and its own attacks and Dex saves disadvantage.
-        Restrained = "restrained",
-        /// It cannot act, attacks have advantage, and Str and Dex saves fail.
-        Stunned = "stunned",
-        /// As paralysed and prone.
-        Unconscious = "unconscious",
-/// It is elsewhere: it cannot act, and cannot be attacked.
-Banished = "banished",
+    /// ```
+    /// use dice_core::{Bar, Counter, Expiry};
+    ///
+    /// let shocked = Counter::new(0).on_target().bars(Bar::Reactions).expires(Expiry::StartOfBearersTurn);
+    /// ```
+    pub enum Bar {
+        /// Taking its action.
+        Actions = "actions",
+        /// Taking a bonus action.
+        BonusActions = "bonus_actions",
+        /// Taking a reaction.
+        Reactions = "reactions",
+        /// Casting spells, and concentrating on one.
+        Spells = "spells",
+        /// Regaining hit points.
+        Healing = "healing",
+        /// Making more than one attack roll in a turn.
+        Multiattack = "multiattack",
     }
 }
 
-impl Condition {
-    pub(crate) fn incapacitates(self) -> bool {
-        matches!(
-            self,
-            Self::Incapacitated
-                | Self::Paralysed
-                | Self::Stunned
-                | Self::Unconscious
-                | Self::Banished
-        )
+names! {
+    /// What damage to its bearer does to a counter.
+    pub(crate) enum OnDamage {
+        Ends = "ends",
+        /// The bearer repeats the save that ends it.
+        Save = "save",
     }
 }
 

@@ -3,7 +3,8 @@
 use super::counter::Cost;
 use super::effect::{BlowEffect, CheckEffect};
 use crate::attack::Judge;
-use crate::rules::OnSuccess;
+use crate::data::Flags;
+use crate::rules::{Condition, OnSuccess};
 use crate::{Ability, Fraction, Mode};
 
 /// The tags that the solver gives to attacks itself. They are the first of every model.
@@ -25,6 +26,12 @@ pub(crate) const NO_ATTACK: usize = 3;
 pub(crate) struct Challenge {
     pub judge: Judge,
     pub ability: Option<Ability>,
+    /// Another ability that the target may save with instead.
+    pub or: Option<Ability>,
+    /// Whether Magic Resistance counts against it.
+    pub is_magical: bool,
+    /// The conditions that a save is made to avoid or to end.
+    pub threatens: Flags<Condition>,
     /// What is added to the d20, and the crit range.
     pub setup: Vec<CheckEffect>,
 }
@@ -47,6 +54,12 @@ pub(crate) struct Attack {
     pub challenge: usize,
     /// How many targets it reaches.
     pub area: u32,
+    /// Whether `area` follows from its size, so that a spread-out side keeps some out of it.
+    pub is_by_size: bool,
+    pub is_ranged: bool,
+    /// Whether it needs the attacker to be beside its target.
+    pub is_melee: bool,
+    pub is_nonmagical: bool,
     /// `None` for an attack roll.
     pub on_success: Option<OnSuccess>,
     pub modes: Vec<(Fraction, Mode)>,

@@ -1,26 +1,18 @@
 //! A counter with its bounds worked out.
 
-use crate::rules::{Condition, Expiry, Period};
+use crate::Ability;
+use crate::data::Flags;
+use crate::rules::{Bar, Condition, Expiry, OnDamage, Period};
 
-/// A counter of the target's, which all who attack it share.
 pub(crate) const LEGENDARY_RESISTANCE: &str = "legendary_resistance";
 
-/// Counters that an encounter fills in: whom to attack, and how many allies and foes stand.
-pub(crate) const AIM: &str = "(aim)";
-
-pub(crate) const ALLIES: &str = "(allies)";
-
-pub(crate) const FOES: &str = "(foes)";
-
-/// Who else knows of a counter, in an encounter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Sharing {
-    #[default]
-    Private,
-    /// Others read it or change it.
-    Shared,
-    /// It is another's, or the encounter's.
-    Foreign,
+/// A save or a check by which a bearer gets rid of a counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Release {
+    pub ability: Ability,
+    pub or: Option<Ability>,
+    pub dc: i32,
+    pub is_magical: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,9 +26,24 @@ pub(crate) struct Counter {
     /// The ends of a round that it lasts.
     pub duration: Option<u16>,
     pub concentration: bool,
-    /// What the target is under while it is above 0.
-    pub condition: Option<Condition>,
-    pub sharing: Sharing,
+    /// It ends when its owner is incapacitated.
+    pub is_sustained: bool,
+    /// What its bearer is under while it is above 0.
+    pub conditions: Flags<Condition>,
+    /// The first of those. A creature that is immune to it cannot bear the counter at all.
+    pub needs: Option<Condition>,
+    pub bars: Flags<Bar>,
+    pub save_ends: Option<Release>,
+    pub escape: Option<Release>,
+    /// An ally of its bearer can end it with an action.
+    pub can_wake: bool,
+    pub on_damage: Option<OnDamage>,
+    /// It is on its owner or an ally.
+    pub on_ally: bool,
+    /// An encounter keeps it with its bearer, and puts it in its place here for each run.
+    pub is_mark: bool,
+    /// In an encounter, the spell that it is a part of, if it needs concentration.
+    pub spell: Option<usize>,
     /// It is the first target's, and those of the others come right after it.
     pub on_target: bool,
     /// It serves the lowering, and no report shows it.
@@ -52,6 +59,11 @@ impl Counter {
             reset,
             ..Self::default()
         }
+    }
+
+    /// Whether the driver is told of each change to it.
+    pub fn is_reported(&self) -> bool {
+        self.is_mark || self.spell.is_some()
     }
 
     /// Whether its value can carry over from one round to the next.

@@ -27,18 +27,45 @@ pub(crate) enum Effect {
     ForgoAttack,
     AnotherTurn,
     Deal(usize),
-    /// With the amount, as a place in the damages.
-    Aid(Aid, usize),
+    Outward(Outward),
     Check(CheckEffect),
     Blow(BlowEffect),
 }
 
-/// What gives hit points.
+/// An effect that only an encounter can carry out. Each amount is a place in the damages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Aid {
-    Heal,
-    HealAlly,
-    Temporary,
+pub(crate) enum Outward {
+    Heal(usize),
+    /// For up to so many of its side, itself included.
+    HealAllies {
+        amount: usize,
+        count: u32,
+    },
+    TemporaryHp(usize),
+    /// Sets a counter on up to so many of its side.
+    Give {
+        counter: usize,
+        value: u32,
+        count: u32,
+        to_self: bool,
+    },
+    /// Takes so much off the damage of the attack under way.
+    Absorb(usize),
+    /// Lowers the target's greatest hit points by this percentage of the damage dealt.
+    Drain(u32),
+    /// Regains this percentage of the damage dealt.
+    Leech(u32),
+    /// Brings the target to 0 hit points, and may kill it outright.
+    Fell {
+        kills: bool,
+    },
+    CounterSpell,
+    /// Leaves it with so many hit points, perhaps after a Con save, to whose DC the damage may add.
+    StayUp {
+        hp: u32,
+        dc: Option<i32>,
+        adds_damage: bool,
+    },
 }
 
 /// An effect on the d20 or its outcome.

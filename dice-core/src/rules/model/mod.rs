@@ -9,15 +9,15 @@ mod guard;
 mod rule;
 
 pub(crate) use self::attack::{Attack, BONUS, Challenge, IMPLIED_TAGS, ONCE_A_TURN, REACTION};
-pub(crate) use self::counter::{AIM, ALLIES, Cost, Counter, FOES, LEGENDARY_RESISTANCE, Sharing};
-pub(crate) use self::effect::{Aid, BlowEffect, CheckEffect, Effect, Grant};
-pub(crate) use self::guard::{Guard, accepts};
+pub(crate) use self::counter::{Cost, Counter, LEGENDARY_RESISTANCE, Release};
+pub(crate) use self::effect::{BlowEffect, CheckEffect, Effect, Grant, Outward};
+pub(crate) use self::guard::{Fact, Guard, accepts};
 pub(crate) use self::rule::{Decider, Rule};
 use crate::attack::{Damage, DamageList, Defences};
 use crate::data::{fold, require};
 use crate::distribution::Table;
-use crate::rules::{AppliesTo, Objective, UsePolicy};
-use crate::{CheckKind, CreatureType, Outcome, Result};
+use crate::rules::{Objective, UsePolicy};
+use crate::{CheckKind, CreatureType, Outcome, Result, Size};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -41,8 +41,8 @@ pub(crate) struct Model {
     pub rulings: BTreeMap<String, bool>,
     /// By target.
     pub defences: Vec<Defences>,
-    /// Rules about the attacks of others, which only an encounter reads.
-    pub shared: Vec<(AppliesTo, Rule)>,
+    /// The rules that were left out because they need an encounter.
+    pub shared: Vec<Rule>,
     /// What attacks and effects refer to by position.
     pub challenges: Vec<Challenge>,
     pub damage_list: DamageList,
@@ -59,8 +59,6 @@ pub(crate) enum Setting {
     Lone,
     /// Targets that are attacked in order.
     Listed,
-    /// Foes that strike back. The encounter keeps their hit points, and says whom to attack.
-    Encounter,
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +67,7 @@ pub(crate) struct Foe {
     /// Where it was written.
     pub key: String,
     pub kind: CreatureType,
+    pub size: Size,
     pub ac: Option<i32>,
     pub hp: Option<u32>,
 }
@@ -177,6 +176,19 @@ impl Model {
                 self.tags.push(name);
                 self.tags.len() - 1
             })
+    }
+
+    /// Whether the rule could apply to the attack, if that gained some of these tags.
+    pub fn could_suit(&self, rule: &Rule, index: usize, may_gain: &[usize]) -> bool {
+        let (guard, attack) = (&rule.guard, &self.attacks[index]);
+        let challenge = &self.challenges[attack.challenge];
+        let may_have = |tag: &usize| attack.tags.contains(tag) || may_gain.contains(tag);
+        guard.attack.is_none_or(|own| own == index)
+            && guard.suits_check(challenge.judge.kind, challenge.ability)
+            && guard.tags.iter().all(|any| any.iter().any(may_have))
+            && !guard.not_tags.iter().any(|tag| attack.tags.contains(tag))
+            && guard.suits_damage(Some(attack))
+            && !(attack.is_harmless && rule.blow_effects().next().is_some())
     }
 
     /// A rule that sets the outcome goes before any other, in whatever order they were listed.

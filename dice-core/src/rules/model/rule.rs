@@ -1,10 +1,10 @@
 //! A rule as the solver sees it: who decides, when it applies and what it does.
 
 use super::counter::Cost;
-use super::effect::{Aid, BlowEffect, CheckEffect, Effect, Grant};
+use super::effect::{BlowEffect, CheckEffect, Effect, Grant, Outward};
 use super::guard::{Guard, accepts};
-use crate::data::fold;
-use crate::rules::Window;
+use crate::data::{Flags, fold};
+use crate::rules::{AppliesTo, Bar, Window};
 use crate::{Fraction, Outcome};
 use std::ops::RangeInclusive;
 
@@ -36,6 +36,13 @@ pub(crate) struct Rule {
     /// Where it was written.
     pub key: String,
     pub window: Window,
+    pub applies_to: AppliesTo,
+    /// The level of the spell that it casts, 0 for a cantrip.
+    pub spell_level: Option<u32>,
+    /// It cannot be used by a creature that is barred from any of these.
+    pub uses: Flags<Bar>,
+    /// A bit that it shares with the like rules of other creatures, of which one applies to a check.
+    pub unique: u64,
     pub guard: Guard,
     pub cost: Cost,
     /// Whether the cost has a bonus action in it.
@@ -68,6 +75,10 @@ impl Rule {
             origin: None,
             key: key.into(),
             window,
+            applies_to: AppliesTo::OwnAttacks,
+            spell_level: None,
+            uses: Flags::EMPTY,
+            unique: 0,
             guard: Guard {
                 counters,
                 ..Guard::default()
@@ -143,9 +154,9 @@ impl Rule {
         })
     }
 
-    pub fn aid(&self) -> Option<Aid> {
-        self.effects.iter().find_map(|effect| match *effect {
-            Effect::Aid(aid, _) => Some(aid),
+    pub fn outward(&self) -> impl Iterator<Item = Outward> {
+        self.effects.iter().filter_map(|effect| match *effect {
+            Effect::Outward(deed) => Some(deed),
             _ => None,
         })
     }
