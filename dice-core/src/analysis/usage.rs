@@ -177,7 +177,7 @@ impl Solution {
                         Event::Spent(counter, amount) => {
                             found.extend(std::iter::repeat_n(rules + counter, amount as usize))
                         }
-                        Event::Used(_) | Event::Judged(..) | Event::Aided(..) => {}
+                        Event::Used(_) | Event::Judged(..) | Event::Changed(_) => {}
                     }
                 }
                 true

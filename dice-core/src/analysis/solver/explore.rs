@@ -3,14 +3,13 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::forks::{Fork, Machine, Pick, Stop};
 use super::graph::{Edge, Graph, Node, NodeKind};
 use super::round_graph::RoundGraph;
 use super::too_large;
 use crate::data::Numbered;
 use crate::limits::{Limit, Meter};
-use crate::rules::{
-    Axes, Changes, Event, Fork, Machine, Op, Pause, Pick, State, Trail, endless_loop,
-};
+use crate::rules::{Axes, Changes, Event, Op, RuleOrder, State, Trail, endless_loop};
 use crate::rules::{Model, Setting};
 use crate::{Error, ErrorKind, Fraction, Result};
 
@@ -41,11 +40,6 @@ struct Explorer<'a> {
 }
 
 impl RoundGraph {
-    /// Explores all that a creature can do in an encounter.
-    pub fn of_creature(model: &Model, axes: &Axes, meter: &Meter) -> Result<Self> {
-        explore(model, axes, None, meter)
-    }
-
     /// Explores the first `rounds` rounds, or with `None` every round that a kill may take.
     pub fn new(model: &Model, rounds: Option<u32>, meter: &Meter) -> Result<Self> {
         let axes = Axes::new(model);
@@ -61,8 +55,9 @@ impl RoundGraph {
 
 fn explore(model: &Model, axes: &Axes, rounds: Option<u32>, meter: &Meter) -> Result<RoundGraph> {
     let plays_for_mean = rounds.is_some() && !model.reads_hp() && model.hp_counter.is_none();
+    let order = RuleOrder::new(model);
     let mut explorer = Explorer {
-        machine: Machine::new(model, axes, plays_for_mean, meter),
+        machine: Machine::new(model, &order, axes, plays_for_mean, meter),
         known: IndexMap::default(),
         starts: Vec::new(),
         detailed: Vec::new(),
@@ -117,7 +112,7 @@ impl Explorer<'_> {
                 }
                 continue;
             };
-            let pause = self.machine.run(&mut trail)?;
+            let stop = self.machine.run(&mut trail)?;
             let changes = self.number(trail.changes);
             top.edges.push(Edge {
                 to: usize::MAX,
@@ -125,7 +120,7 @@ impl Explorer<'_> {
                 chance,
             });
             let edge = top.edges.last_mut().expect("it has just been pushed");
-            if matches!(pause, Pause::RoundOver) {
+            if matches!(stop, Stop::RoundOver) {
                 edge.to = self.end(trail.state);
                 continue;
             }
@@ -136,7 +131,7 @@ impl Explorer<'_> {
             );
             match *entry.or_insert(None) {
                 Some(node) => edge.to = node,
-                None if is_new => stack.push(self.open(place, pause)?),
+                None if is_new => stack.push(self.open(place, stop)?),
                 None => return Err(self.cycle(&stack, place)),
             }
         }
@@ -149,12 +144,12 @@ impl Explorer<'_> {
         number
     }
 
-    fn open(&mut self, place: usize, pause: Pause) -> Result<Frame> {
+    fn open(&mut self, place: usize, stop: Stop) -> Result<Frame> {
         let (state, _) = self.known.get_index(place).expect("it is known");
         let (model, meter) = (self.machine.model, self.machine.meter);
         let frame = self
             .machine
-            .fork(state, pause)
+            .fork(state, stop)
             .map(|fork| Frame::new(Some(place), fork));
         let frame = frame.map_err(|error| too_large::dice(error, model, state))?;
         self.edges += frame.ways.len() as u64;

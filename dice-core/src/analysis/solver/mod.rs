@@ -8,6 +8,7 @@
 
 mod backward;
 mod explore;
+mod forks;
 mod forward;
 mod graph;
 mod kernel;
@@ -26,7 +27,6 @@ mod verdict;
 
 pub(crate) use backward::Solution;
 pub(crate) use forward::{Flow, Tracking};
-pub(crate) use graph::{Edge, NodeKind};
 pub(crate) use mass::Term;
 pub(crate) use quickest_kill::QuickestKill;
 pub(crate) use reach::reachable;
@@ -34,4 +34,5 @@ pub(crate) use round_graph::RoundGraph;
 pub(crate) use strategy::{Cell, Strategy, Worth};
 pub(crate) use verdict::Verdict;
 
-pub(crate) use crate::rules::{Changes, Event, Pick, Point, State};
+pub(crate) use self::forks::Pick;
+pub(crate) use crate::rules::{Changes, Event, Point, State};

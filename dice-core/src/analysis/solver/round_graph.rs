@@ -7,10 +7,11 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::forks::Pick;
 use super::graph::{Edge, Graph};
 use crate::attack::{Summands, Tray};
 use crate::rules::Model;
-use crate::rules::{Axes, Changes, Op, Origin, Pick, Point, State};
+use crate::rules::{Axes, Changes, Op, Origin, Point, State};
 
 #[derive(Debug)]
 pub(crate) struct RoundGraph {

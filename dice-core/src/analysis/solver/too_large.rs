@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::forks::Pick;
 use super::round_graph::RoundGraph;
 use crate::error::quote;
 use crate::rules::Window;
 use crate::rules::{BlowEffect, Model};
-use crate::rules::{Pick, Point, State};
+use crate::rules::{Point, State};
 use crate::{Error, ErrorKind};
 
 /// A choice with more options than this is a cause of its own.

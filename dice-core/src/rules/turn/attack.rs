@@ -1,24 +1,21 @@
-//! The course of an attack. Damage dice are revealed only where a choice could act on them.
+//! The course of an attack.
 
-use std::rc::Rc;
-
-use super::Machine;
 use super::axes::Op;
-use super::fork::{Band, Bands, Event, Fork, Origin, Pause, Pick, Step, Trail, chances};
+use super::interpreter::Interpreter;
+use super::pause::{Event, Pause, Step, Trail};
 use super::state::{AttackUnderWay, Order, Phase, State, Task};
-use crate::attack::{Blow, Hidden, Rerolls, Sight, Summands};
-use crate::rules::Window;
-use crate::rules::{BlowEffect, Effect, Rule, Setting, accepts};
-use crate::{CheckKind, Fraction, Mode, Outcome, Result};
+use crate::attack::{Blow, Hidden, Rerolls, Sight};
+use crate::rules::{BlowEffect, Effect, Period, Rule, Window, accepts};
+use crate::{CheckKind, Fraction, Mode, Outcome};
 
 impl State {
-    fn draw(&mut self, mode: Mode) {
+    pub fn draw(&mut self, mode: Mode) {
         self.d20_mut().check.grant(mode);
         self.go_on_with(Task::Attack(Phase::Open(Window::BeforeRoll)));
     }
 
     /// Ends the dealing of the task that is moving, whose damage reached the threshold `at_least`.
-    fn end_dealing(&mut self, at_least: u32) {
+    pub fn end_dealing(&mut self, at_least: u32) {
         if let Some(Task::Attack(_)) = self.agenda.pop() {
             self.agenda
                 .push(Task::Attack(Phase::Open(Window::DamageDealt)));
@@ -29,16 +26,19 @@ impl State {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn begin_attack(&self, state: &mut State, order: Order, target: usize) {
+impl Interpreter<'_> {
+    pub fn begin_attack(&self, state: &mut State, order: Order, target: usize) {
         let attack = &self.model.attacks[order.attack];
         let mut under_way = AttackUnderWay {
             order,
-            d20: self.new_d20(attack.challenge, target),
+            d20: self.new_d20(state, attack.challenge, target),
+            is_forgone: false,
             blow: Blow {
                 weapon: attack.weapon,
                 target,
                 area_roll: state.area_roll.clone(),
+                is_nonmagical: attack.is_nonmagical,
+                crit_doubles_flat: self.order.crit_doubles_flat,
                 ..Blow::default()
             },
             dealt_at_least: 0,
@@ -55,83 +55,74 @@ impl Machine<'_> {
             .push(Task::Attack(Phase::Open(Window::BeforeAttack)));
     }
 
-    pub(super) fn step_attack(&mut self, trail: &mut Trail, phase: Phase) -> Result<Step> {
+    /// After an attack's last target.
+    pub fn end_volley(&self, state: &mut State) {
+        state.agenda.pop();
+        state.area_roll = None;
+        self.reset(state, Period::Attack);
+    }
+
+    pub(super) fn step_attack(&self, trail: &mut Trail, phase: Phase) -> Step {
         let state = &mut trail.state;
         match phase {
+            _ if state.attack().is_forgone => self.end_attack(state),
             Phase::DrawMode => match self.model.attacks[state.attack().order.attack].modes[..] {
                 [(_, mode)] => state.draw(mode),
-                _ => return Ok(Step::Paused(Pause::DrawMode)),
+                _ => return Step::Paused(Pause::DrawMode),
             },
-            Phase::Open(Window::RollSeen) if self.needs_no_roll(state) => {
+            Phase::Open(Window::BeforeRoll) if state.asks_others(Window::BeforeRoll) => {
+                return Step::Paused(Pause::Others(Window::BeforeRoll));
+            }
+            Phase::Open(Window::RollSeen) if state.attack().d20.judge.kind == CheckKind::Auto => {
                 state.judge(Outcome::Hit, None)
             }
             Phase::Open(window) => {
                 state.go_on_with(Task::Attack(Phase::after(window)));
                 self.open(state, window);
             }
-            Phase::Judge => return self.judge(state),
+            Phase::Judge => return Step::Paused(Pause::Judge),
             Phase::Settle => self.settle(trail),
-            Phase::Deal if self.awaits_match(state) => {
-                return Ok(Step::Paused(Pause::MatchDice(
-                    self.calculator.matches(&state.attack().blow)?,
-                )));
+            Phase::Deal => return self.await_damage(trail),
+            Phase::Over if state.asks_others(Window::DamageDealt) => {
+                return Step::Paused(Pause::Others(Window::DamageDealt));
             }
-            Phase::Deal if self.awaits_area_roll(state) => {
-                return Ok(Step::Paused(Pause::RollArea(
-                    self.calculator.roll_area(&state.attack().blow)?,
-                )));
-            }
-            Phase::Deal => {
-                let (mut blow, thresholds) = (state.attack().blow.clone(), self.thresholds(state));
-                for shown in blow.shown.iter_mut().flatten() {
-                    shown.keep_lowest(0);
-                }
-                self.leave_persistent(trail, &blow);
-                return self.deal(trail, blow, thresholds);
-            }
-            Phase::Over | Phase::Forgone => {
-                state.agenda.pop();
-                state.attack = None;
-                if state.agenda.is_empty() {
-                    self.end_attack(state);
-                }
-            }
+            Phase::Over => self.end_attack(state),
         }
-        Ok(Step::Moved)
+        Step::Moved
     }
 
-    pub(super) fn draw_mode(&self, state: &State) -> Fork {
-        let modes = &self.model.attacks[state.attack().order.attack].modes;
-        chances(state, modes, |trail, (chance, mode)| {
-            trail.state.draw(*mode);
-            chance.clone()
-        })
+    fn end_attack(&self, state: &mut State) {
+        state.attack = None;
+        match state.agenda.len() {
+            1 => self.end_volley(state),
+            _ => drop(state.agenda.pop()),
+        }
     }
 
-    fn needs_no_roll(&self, state: &State) -> bool {
-        self.model.challenges[state.attack().d20.challenge]
-            .judge
-            .kind
-            == CheckKind::Auto
-    }
-
-    /// Whether these are the first dice of an area that has more targets to come.
-    fn awaits_area_roll(&self, state: &State) -> bool {
-        let (attack, first) = (state.attack(), state.agenda.first());
-        let area = self.model.attacks[attack.order.attack].area;
-        matches!(first, Some(Task::Volley(volley)) if volley.reached < area && volley.next < volley.end)
-            && state.area_roll.is_none()
-            && attack.blow.lands()
+    pub(super) fn await_damage(&self, trail: &mut Trail) -> Step {
+        if !self.model.persistent.is_empty() {
+            self.leave_persistent(trail, &trail.state.blow().clone());
+        }
+        Step::Paused(Pause::Deal)
     }
 
     /// Whether a rule may ask if the dice match, and that is not known yet.
-    fn awaits_match(&self, state: &State) -> bool {
-        let asks = |rule: &Rule| rule.guard.dice_match.is_some() && state.suits(rule, self.model);
-        state.attack().dice_match.is_none() && self.model.rules.iter().any(asks)
+    pub fn awaits_match(&self, state: &State) -> bool {
+        let asks = |rule: &Rule| rule.guard.dice_match.is_some() && self.suits(state, rule);
+        self.order.asks_for_matches
+            && state.attack().dice_match.is_none()
+            && self.after_damage(state).any(asks)
+    }
+
+    fn after_damage(&self, state: &State) -> impl Iterator<Item = &Rule> {
+        let own =
+            self.order
+                .of_attack(self.model, state.attack().order.attack, Window::DamageDealt);
+        own.all().map(|rule| &self.model.rules[rule])
     }
 
     /// Leaves a blow's persistent damage on the target. To do so twice changes nothing.
-    pub(super) fn leave_persistent(&self, trail: &mut Trail, blow: &Blow) {
+    fn leave_persistent(&self, trail: &mut Trail, blow: &Blow) {
         let share = blow.share.clone().unwrap_or_default();
         for lasting in &self.model.persistent {
             for part in blow
@@ -177,17 +168,9 @@ impl Machine<'_> {
         trail.state.go_on_with(Task::Attack(next));
     }
 
-    /// What the rules to come could act on, unless all of those dice are on the table.
-    pub(super) fn unseen_dice(&mut self, state: &State) -> Result<Option<Sight>> {
-        let (blow, sight) = self.sight(state);
-        Ok(self
-            .calculator
-            .has_unseen_dice(&blow, sight)?
-            .then_some(sight))
-    }
-
     /// The blow with its dice in the groups that the rules to come need, and what they need to see.
-    fn sight(&self, state: &State) -> (Blow, Sight) {
+    /// Dice may be hidden from a driver that `plays_for_mean`.
+    pub fn sight(&self, state: &State, plays_for_mean: bool) -> (Blow, Sight) {
         let attack = state.attack();
         let mut blow = attack.blow.clone();
         let mut sight = Sight {
@@ -216,170 +199,21 @@ impl Machine<'_> {
                 _ => (sight.all_dice, only_rolls_again) = (true, false),
             }
         }
-        if !(self.plays_for_mean && only_rolls_again && rerolls == 1) {
+        if !(plays_for_mean && only_rolls_again && rerolls == 1) {
             sight.hidden = Hidden::None;
         }
         (blow, sight)
     }
 
-    /// Whether the damage reaches every threshold, however its dice fall.
-    fn passes_thresholds(&mut self, state: &State) -> Result<bool> {
-        let least = self
-            .calculator
-            .damage(&state.attack().blow.with_shown(Vec::new()))?
-            .fixed;
-        Ok(self
-            .thresholds(state)
-            .into_iter()
-            .all(|threshold| least >= i64::from(threshold)))
-    }
-
-    pub(super) fn show_dice(&mut self, state: &State, mut sight: Sight) -> Result<Fork> {
-        if sight.hidden != Hidden::None && !self.passes_thresholds(state)? {
-            sight.hidden = Hidden::None;
-        }
-        let key = (self.sight(state).0, sight);
-        let looks = match self.known_looks.get(&key) {
-            Some(known) => known.clone(),
-            None => {
-                let looks = Rc::new(self.calculator.look(&key.0, sight)?);
-                self.known_looks.entry(key).or_insert(looks).clone()
-            }
-        };
-        Ok(chances(state, &looks, |trail, (chance, seen)| {
-            trail.state.attack_mut().blow = seen.clone();
-            chance.clone()
-        }))
-    }
-
-    pub(super) fn step_reroll(&mut self, state: &mut State) -> Result<Step> {
-        if state.attack().rerolls == Rerolls::default() {
-            state.agenda.pop();
-            return Ok(Step::Moved);
-        }
-        Ok(Step::Paused(
-            self.unseen_dice(state)?
-                .map_or(Pause::PickDice, Pause::ShowDice),
-        ))
-    }
-
-    /// The choice of which dice to reroll.
-    pub(super) fn pick_dice(&mut self, state: &State) -> Result<Fork> {
-        let attack = state.attack();
-        // Dice are hidden only where the mean decides. It is final once no rule is to come.
-        let rerolls =
-            match attack.blow.has_hidden_dice() && self.rules_to_come(state).next().is_none() {
-                true => self.calculator.best_rerolls(&attack.blow, attack.rerolls)?,
-                false => self.calculator.rerolls(&attack.blow, attack.rerolls)?,
-            };
-        let mut options = Vec::new();
-        for reroll in rerolls {
-            let mut state = state.clone();
-            state.agenda.pop();
-            let attack = state.attack_mut();
-            (attack.blow.shown, attack.rerolls) = (reroll.shown, Rerolls::default());
-            options.push((Pick::Dice(reroll.dice), state.into()));
-        }
-        Ok(Fork::Choice(options))
-    }
-
     /// The amounts of this attack's damage that some guard asks about, ascending.
-    fn thresholds(&self, state: &State) -> Vec<u32> {
-        let rules = self
-            .order
-            .all(Window::DamageDealt)
-            .map(|rule| &self.model.rules[rule]);
-        let mut thresholds: Vec<_> = rules
-            .filter(|rule| rule.guard.damage_at_least > 0 && state.suits(rule, self.model))
+    pub fn thresholds(&self, state: &State) -> Vec<u32> {
+        let mut thresholds: Vec<_> = self
+            .after_damage(state)
+            .filter(|rule| rule.guard.damage_at_least > 0 && self.suits(state, rule))
             .map(|rule| rule.guard.damage_at_least)
             .collect();
         thresholds.sort_unstable();
         thresholds.dedup();
         thresholds
-    }
-
-    /// Deals a blow, told apart by which of the `thresholds` it reaches. A trail has room for one.
-    pub(super) fn deal(
-        &mut self,
-        trail: &mut Trail,
-        blow: Blow,
-        thresholds: Vec<u32>,
-    ) -> Result<Step> {
-        let is_own = matches!(trail.state.agenda.last(), Some(Task::Attack(_)));
-        let attack = is_own.then(|| trail.state.attack().order.attack);
-        let bands = self.bands((attack, blow), thresholds)?;
-        match &bands.all[..] {
-            [only] if trail.changes.damage.and(only.damage).is_none() => {
-                self.land(trail, &bands, only);
-                Ok(Step::Moved)
-            }
-            _ => Ok(Step::Paused(Pause::Deal(bands))),
-        }
-    }
-
-    pub(super) fn land(&self, trail: &mut Trail, bands: &Bands, band: &Band) {
-        if band.damage.is_some() {
-            (trail.changes.damage, trail.changes.origin) = (band.damage, bands.origin);
-        }
-        if let Some(hp) = self.model.hp_of(bands.target).filter(|_| band.wound > 0) {
-            self.operate(trail, Op::Wound(hp, band.wound));
-        }
-        trail.state.must_seek |=
-            band.wound > 0 || (band.damage.is_some() && self.model.setting == Setting::Encounter);
-        trail.state.end_dealing(band.at_least);
-    }
-
-    fn bands(&mut self, origin: Origin, thresholds: Vec<u32>) -> Result<Bands> {
-        let key = (origin, thresholds);
-        if let Some(known) = self.known_blows.get(&key) {
-            return Ok(known.clone());
-        }
-        self.meter.spend(2000)?;
-        let ((attack, blow), thresholds) = &key;
-        let origin = self
-            .origins
-            .insert_full((*attack, blow.with_shown(Vec::new())))
-            .0;
-        let (damage, tray) = (self.calculator.damage(blow)?, &mut self.calculator.tray);
-        // An encounter takes the damage off hit points itself.
-        let hp = self.model.targets[blow.target]
-            .hp
-            .filter(|_| self.model.setting == Setting::Listed);
-        let class = |amount: i64| {
-            let at_least = thresholds
-                .iter()
-                .copied()
-                .rfind(|&least| amount >= i64::from(least));
-            (
-                at_least.unwrap_or(0),
-                amount.min(hp.unwrap_or(0).into()) as u32,
-            )
-        };
-        let mut band = |chance, (at_least, wound), damage: Summands| {
-            let is_reported = !damage.is_nothing() && self.last_blow.is_none();
-            Band {
-                chance,
-                at_least,
-                wound,
-                damage: is_reported.then(|| self.damages.insert_full(damage).0),
-            }
-        };
-        let mut all = Vec::new();
-        if class(damage.fixed) == class(tray.max(&damage)?) {
-            all.push(band(Fraction::ONE, class(damage.fixed), damage));
-        } else {
-            let table = tray.table(&damage, self.meter)?;
-            for (class, part) in table.partition(class, self.meter)? {
-                let chance = Fraction::ratio(part.total().clone(), table.total().clone());
-                let part = part.with_truncated(table.truncated.clone());
-                all.push(band(chance, class, tray.summands(&part, self.meter)?));
-            }
-        }
-        let bands = Bands {
-            origin,
-            target: blow.target,
-            all: all.into(),
-        };
-        Ok(self.known_blows.entry(key).or_insert(bands).clone())
     }
 }

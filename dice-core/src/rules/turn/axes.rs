@@ -7,8 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::count::Count;
-use crate::rules::Window;
-use crate::rules::{Counter, Decider, Model, Rule, Sharing};
+use crate::rules::{Counter, Decider, Model, Rule, Window};
 
 /// The value of every axis, packed.
 pub(crate) type Point = u64;
@@ -70,7 +69,7 @@ impl Op {
 }
 
 /// The ops in one order of all that come to the same.
-pub(super) fn normalised(ops: &[Op]) -> Vec<Op> {
+pub(crate) fn normalised(ops: &[Op]) -> Vec<Op> {
     let mut ops = ops.to_vec();
     ops.sort_by_key(Op::counter);
     ops.dedup_by(|later, earlier| match (later, earlier) {
@@ -83,9 +82,6 @@ pub(super) fn normalised(ops: &[Op]) -> Vec<Op> {
     ops
 }
 
-/// The value of every axis of one creature in an encounter, which knows more than a [`Point`] holds.
-pub(crate) type WidePoint = u128;
-
 /// The bits of a point that hold one counter.
 #[derive(Clone, Debug)]
 struct Field {
@@ -96,17 +92,17 @@ struct Field {
 }
 
 impl Field {
-    fn read(&self, point: WidePoint) -> Count {
-        let bits = (point >> self.offset) as u64 & self.mask;
+    fn read(&self, point: Point) -> Count {
+        let bits = point >> self.offset & self.mask;
         Count {
             value: (bits >> self.timer_bits) as u32,
             timer: (bits & ((1 << self.timer_bits) - 1)) as u16,
         }
     }
 
-    fn write(&self, point: WidePoint, count: Count) -> WidePoint {
+    fn write(&self, point: Point, count: Count) -> Point {
         let bits = u64::from(count.value) << self.timer_bits | u64::from(count.timer);
-        point & !(WidePoint::from(self.mask) << self.offset) | WidePoint::from(bits) << self.offset
+        point & !(self.mask << self.offset) | bits << self.offset
     }
 }
 
@@ -121,26 +117,11 @@ impl Axes {
     }
 
     pub fn new(model: &Model) -> Self {
-        Self::packed(model, Point::BITS, |counter| suits_an_axis(model, counter))
-    }
-
-    /// For an encounter, where all that others know of must be an axis. `None` if that does not fit.
-    pub fn wide(model: &Model) -> Option<Self> {
-        let is_needed = |counter: usize| model.counters[counter].1.sharing != Sharing::Private;
-        let axes = Self::packed(model, WidePoint::BITS, |counter| {
-            is_needed(counter) || suits_an_axis(model, counter)
-        });
-        (0..model.counters.len())
-            .all(|counter| axes.has(counter) || !is_needed(counter))
-            .then_some(axes)
-    }
-
-    fn packed(model: &Model, room: u32, is_axis: impl Fn(usize) -> bool) -> Self {
         let (mut axes, mut offset) = (Self::none(model), 0);
         for (index, (_, counter)) in model.counters.iter().enumerate() {
             let timer_bits = u16::BITS - counter.longest_timer().leading_zeros();
             let bits = timer_bits + counter.most.max(counter.start).max(1).ilog2() + 1;
-            if offset + bits <= room && is_axis(index) {
+            if offset + bits <= Point::BITS && suits_an_axis(model, index) {
                 let (counter, mask) = (counter.clone(), (1 << bits) - 1);
                 axes.0[index] = Some(Field {
                     counter,
@@ -167,36 +148,19 @@ impl Axes {
         let fields = self.0.iter().flatten();
         fields.fold(0, |point, field| {
             field.write(point, Count::at_start(&field.counter))
-        }) as Point
+        })
     }
 
     /// `None` if the counter is no axis.
     pub fn value(&self, point: Point, counter: usize) -> Option<u32> {
-        self.count(point.into(), counter).map(|count| count.value)
-    }
-
-    pub fn count(&self, point: WidePoint, counter: usize) -> Option<Count> {
-        Some(self.0[counter].as_ref()?.read(point))
-    }
-
-    /// The point with another count of one axis, which is cut to the counter's most.
-    pub fn with_count(&self, point: WidePoint, counter: usize, mut count: Count) -> WidePoint {
-        self.0[counter].as_ref().map_or(point, |field| {
-            count.value = count.value.min(field.counter.most);
-            field.write(point, count)
-        })
+        Some(self.0[counter].as_ref()?.read(point).value)
     }
 
     /// Where `ops` take a point; `None` if it does not meet their needs.
-    pub fn shifted(&self, point: Point, ops: &[Op]) -> Option<Point> {
-        self.shifted_wide(point.into(), ops)
-            .map(|point| point as Point)
-    }
-
-    pub fn shifted_wide(&self, mut point: WidePoint, ops: &[Op]) -> Option<WidePoint> {
+    pub fn shifted(&self, mut point: Point, ops: &[Op]) -> Option<Point> {
         for op in ops {
             if let Op::Unless(needs) = op
-                && self.shifted_wide(point, needs).is_some()
+                && self.shifted(point, needs).is_some()
             {
                 return None;
             }

@@ -1,16 +1,12 @@
 //! The d20 of an attack, or of the save that a rule asks for. Both go through the same windows.
 
-use std::collections::BTreeMap;
-
-use super::fork::{Fork, Judgements, Pause, Step, Trail, chances};
-use super::machine::{Machine, Rolls};
+use super::interpreter::Interpreter;
+use super::pause::{Pause, Step, Trail};
 use super::state::{D20, Phase, State, Task};
-use crate::attack::Check;
-use crate::distribution::Table;
-use crate::limits::{Limit, product};
-use crate::rules::CheckEffect;
-use crate::rules::Window;
-use crate::{Fraction, Outcome, Result, SecondDie};
+use crate::attack::{Check, Judge, Seen};
+use crate::data::Flags;
+use crate::rules::{CheckEffect, Window};
+use crate::{Ability, Outcome, SecondDie};
 
 impl Phase {
     pub(super) fn after(window: Window) -> Self {
@@ -27,7 +23,7 @@ impl Phase {
 
 impl State {
     /// Settles the d20, and goes on to its outcome.
-    pub(super) fn judge(&mut self, outcome: Outcome, natural: Option<u8>) {
+    pub fn judge(&mut self, outcome: Outcome, natural: Option<u8>) {
         let d20 = self.d20_mut();
         // Forget all but the mode and the table, so that attacks that went alike meet again.
         let mut check = Check {
@@ -42,28 +38,58 @@ impl State {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn new_d20(&self, challenge: usize, target: usize) -> D20 {
-        let challenge = challenge + target;
+impl State {
+    /// Begins a save that no rule asks for. It stays in the state once it is made.
+    pub fn begin_save(&mut self, d20: D20) {
+        self.save = Some(Box::new(d20));
+        self.agenda
+            .push(Task::Save(None, Phase::Open(Window::BeforeRoll)));
+    }
+}
+
+impl D20 {
+    pub fn new(judge: Judge, ability: Option<Ability>, watched: Flags<Window>) -> Self {
         let check = Check {
             crit_range: 20,
             ..Check::default()
         };
-        let mut d20 = D20 {
-            challenge,
-            target,
+        Self {
+            challenge: 0,
+            target: 0,
+            judge,
+            ability,
             check,
+            watched,
+            applied: 0,
             natural: None,
             outcome: None,
-        };
-        for &effect in &self.model.challenges[challenge].setup {
-            self.edit_check(&mut d20, effect);
         }
-        d20
     }
 
-    pub(super) fn edit_check(&self, d20: &mut D20, effect: CheckEffect) {
-        let (check, judge) = (&mut d20.check, &self.model.challenges[d20.challenge].judge);
+    /// Puts on the table the d20, and what the bonus dice `added`.
+    pub fn show(&mut self, seen: Seen, added: i64) {
+        let check = &mut self.check;
+        (check.seen, check.flat) = (Some(seen), check.flat.saturating_add(added));
+        check.bonus_dice.clear();
+        check.second_dice.clear();
+        self.natural = Some(seen.natural);
+        self.outcome = Some(self.judge.outcome(check, seen.natural, check.flat));
+    }
+
+    /// Whether the attack hits, or the save fails.
+    pub fn lands(&self) -> bool {
+        self.outcome.is_some_and(Self::is_landing)
+    }
+
+    pub fn is_landing(outcome: Outcome) -> bool {
+        matches!(
+            outcome,
+            Outcome::Hit | Outcome::Crit | Outcome::Failure | Outcome::CriticalFailure
+        )
+    }
+
+    pub fn edit(&mut self, effect: CheckEffect) {
+        let (check, judge) = (&mut self.check, &self.judge);
         match effect {
             CheckEffect::Grant(mode) => check.grant(mode),
             CheckEffect::BestOfThree => check.third_die = true,
@@ -72,7 +98,7 @@ impl Machine<'_> {
             CheckEffect::Degrees => check.degrees = true,
             CheckEffect::AddFlat(amount) => {
                 check.flat = check.flat.saturating_add(amount);
-                d20.outcome = check
+                self.outcome = check
                     .seen
                     .map(|seen| judge.outcome(check, seen.natural, check.flat));
             }
@@ -82,133 +108,48 @@ impl Machine<'_> {
             CheckEffect::SecondDie(how) => check.second_dice.push(how),
             CheckEffect::SetOutcome(outcome) => {
                 if judge.outcomes(check.degrees).contains(&outcome) {
-                    d20.outcome = Some(outcome);
+                    self.outcome = Some(outcome);
                 }
             }
         }
     }
+}
 
-    pub(super) fn step_save(
-        &mut self,
-        trail: &mut Trail,
-        rule: usize,
-        phase: Phase,
-    ) -> Result<Step> {
+impl Interpreter<'_> {
+    pub(super) fn new_d20(&self, state: &State, challenge: usize, target: usize) -> D20 {
+        let (challenge, watched) = (challenge + target, state.watched);
+        let own = &self.model.challenges[challenge];
+        let mut d20 = D20 {
+            challenge,
+            target,
+            ..D20::new(own.judge, own.ability, watched)
+        };
+        own.setup.iter().for_each(|&effect| d20.edit(effect));
+        d20
+    }
+
+    pub(super) fn step_save(&self, trail: &mut Trail, rule: Option<usize>, phase: Phase) -> Step {
         let state = &mut trail.state;
         match phase {
+            Phase::Open(Window::BeforeRoll) if state.asks_others(Window::BeforeRoll) => {
+                return Step::Paused(Pause::Others(Window::BeforeRoll));
+            }
             Phase::Open(window) => {
                 state.go_on_with(Task::Save(rule, Phase::after(window)));
-                self.open(state, window);
+                match rule {
+                    Some(_) => self.open(state, window),
+                    None => self.open_to_others(state, window),
+                }
             }
-            Phase::Judge => return self.judge(state),
+            Phase::Judge => return Step::Paused(Pause::Judge),
             _ => {
                 state.agenda.pop();
-                let outcome = state.save.take().and_then(|save| save.outcome);
-                let fails = matches!(outcome, Some(Outcome::Failure | Outcome::CriticalFailure));
-                self.take_effect(trail, rule, fails);
+                if let Some(rule) = rule {
+                    let fails = state.save.take().is_some_and(|save| save.lands());
+                    self.take_effect(trail, rule, fails);
+                }
             }
         }
-        Ok(Step::Moved)
-    }
-
-    fn bonus_dice(&self, check: &Check) -> Result<Table> {
-        let dice = check
-            .bonus_dice
-            .iter()
-            .map(|&dice| (self.model.bonuses[dice].clone(), 1));
-        let sum = Table::sum(dice.collect(), self.meter)?;
-        self.meter.spend(product([sum.size().limbs(), 20_000]))?;
-        Ok(sum)
-    }
-
-    /// Puts the dice that are still to be rolled on the table.
-    pub(super) fn show_roll(&mut self, state: &State) -> Result<Fork> {
-        let d20 = state.d20().expect("a check is under way");
-        let judge = &self.model.challenges[d20.challenge].judge;
-        Ok(chances(
-            state,
-            &self.rolls(&d20.check)?,
-            |trail, (chance, seen, added)| {
-                let D20 {
-                    check,
-                    natural,
-                    outcome,
-                    ..
-                } = trail.state.d20_mut();
-                check.seen = Some(*seen);
-                check.flat = check.flat.saturating_add(*added);
-                check.bonus_dice.clear();
-                check.second_dice.clear();
-                *natural = Some(seen.natural);
-                *outcome = Some(judge.outcome(check, seen.natural, check.flat));
-                chance.clone()
-            },
-        ))
-    }
-
-    fn rolls(&mut self, check: &Check) -> Result<Rolls> {
-        let key = Check {
-            flat: 0,
-            ..check.clone()
-        };
-        if let Some(known) = self.known_rolls.get(&key) {
-            return Ok(known.clone());
-        }
-        let (naturals, bonus) = (check.naturals(), self.bonus_dice(check)?);
-        self.meter
-            .limits()
-            .check(Limit::States, (naturals.len() * bonus.len()) as u64)?;
-        let total: u64 = naturals.values().sum();
-        let mut rolls = Vec::new();
-        for (seen, weight) in naturals {
-            let own = Fraction::ratio(weight, total);
-            rolls.extend(
-                bonus
-                    .chances()
-                    .map(|(added, chance)| (chance * &own, seen, added)),
-            );
-        }
-        Ok(self.known_rolls.entry(key).or_insert(rolls.into()).clone())
-    }
-
-    /// Rolls whatever has not been seen.
-    pub(super) fn judge(&mut self, state: &mut State) -> Result<Step> {
-        let judgements = self.judgements(state.d20().expect("a check is under way"))?;
-        let [(_, outcome, natural)] = judgements[..] else {
-            return Ok(Step::Paused(Pause::Judge(judgements)));
-        };
-        state.judge(outcome, natural);
-        Ok(Step::Moved)
-    }
-
-    fn judgements(&mut self, d20: &D20) -> Result<Judgements> {
-        let key = (d20.challenge, d20.check.clone());
-        if let Some(known) = self.known_judgements.get(&key) {
-            return Ok(known.clone());
-        }
-        let mut later_rules = self
-            .model
-            .rules
-            .iter()
-            .filter(|rule| rule.window > Window::RollSeen);
-        let is_read_later = later_rules.any(|rule| rule.guard.natural.is_some());
-        let judge = &self.model.challenges[d20.challenge].judge;
-        let mut merged = BTreeMap::<_, Fraction>::new();
-        for ((outcome, natural), chance) in judge.chances(&d20.check, &self.bonus_dice(&d20.check)?)
-        {
-            let natural = is_read_later.then_some(natural);
-            merged
-                .entry((outcome, natural))
-                .or_default()
-                .increase(&chance);
-        }
-        let chances = merged
-            .into_iter()
-            .map(|((outcome, natural), chance)| (chance, outcome, natural));
-        Ok(self
-            .known_judgements
-            .entry(key)
-            .or_insert(chances.collect())
-            .clone())
+        Step::Moved
     }
 }

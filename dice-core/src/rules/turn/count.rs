@@ -7,7 +7,7 @@ use crate::rules::{Expiry, Period};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Count {
     pub value: u32,
-    pub(super) timer: u16,
+    pub timer: u16,
 }
 
 impl Count {
@@ -26,7 +26,7 @@ impl Count {
         }
     }
 
-    pub(super) fn set(&mut self, value: u32, counter: &Counter, on_own_turn: bool) {
+    pub fn set(&mut self, value: u32, counter: &Counter, on_own_turn: bool) {
         self.value = value.min(counter.most);
         self.timer = match counter.expires {
             _ if self.value == counter.start => 0,
@@ -35,7 +35,7 @@ impl Count {
         };
     }
 
-    pub(super) fn end_turn(&mut self, counter: &Counter, is_own_turn: bool) {
+    pub fn end_turn(&mut self, counter: &Counter, is_own_turn: bool) {
         self.timer = self
             .timer
             .saturating_sub((is_own_turn != counter.duration.is_some()).into());

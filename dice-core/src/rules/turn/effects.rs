@@ -1,25 +1,30 @@
 //! What a rule does once it has been chosen.
 
-use super::Machine;
 use super::axes::Op;
-use super::fork::{Event, Fork, Pause, Step, Trail, chances};
-use super::state::{AttackUnderWay, Order, Phase, Stage, State, Task};
+use super::interpreter::Interpreter;
+use super::pause::{Event, Pause, Step, Trail};
+use super::state::{AttackUnderWay, Order, Phase, State, Task};
 use super::window::LONGEST_QUEUE;
-use crate::Fraction;
 use crate::attack::{Blow, insert_sorted};
 use crate::rules::Window;
-use crate::rules::{BONUS, BlowEffect, Decider, Effect, Grant, REACTION};
+use crate::rules::{AppliesTo, BONUS, BlowEffect, Decider, Effect, Grant, REACTION};
 
-impl<'a> Machine<'a> {
+impl<'a> Interpreter<'a> {
     /// Does `op` to the state, or writes it down if its counter is an axis.
-    pub(super) fn operate(&self, trail: &mut Trail, op: Op) {
+    pub fn operate(&self, trail: &mut Trail, op: Op) {
         let Some(counter) = op.counter().filter(|&counter| !self.axes.has(counter)) else {
             return trail.changes.ops.push(op);
         };
-        let count = &mut trail.state.counters[counter];
+        let (count, own) = (
+            &mut trail.state.counters[counter],
+            &self.model.counters[counter].1,
+        );
         *count = op
-            .applied(*count, &self.model.counters[counter].1)
+            .applied(*count, own)
             .expect("its needs have been checked");
+        if own.is_reported() {
+            trail.changes.events.push(Event::Changed(counter));
+        }
     }
 
     pub(super) fn pay(&self, trail: &mut Trail, cost: &[(usize, u32)]) {
@@ -30,7 +35,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Lets a paid rule go on, unless that is up to chance.
-    pub(super) fn fire(&self, trail: &mut Trail, index: usize) -> Step {
+    pub fn fire(&self, trail: &mut Trail, index: usize) -> Step {
         let chance = &self.model.rules[index].chance;
         if !chance.denominator().is_one() {
             return Step::Paused(Pause::Fire(index));
@@ -39,30 +44,18 @@ impl<'a> Machine<'a> {
         Step::Moved
     }
 
-    pub(super) fn try_chance(&self, state: &State, index: usize) -> Fork {
-        let chance = &self.model.rules[index].chance;
-        chances(state, &[false, true], |trail, &happens| {
-            self.settle_chance(trail, index, happens);
-            if happens {
-                chance.clone()
-            } else {
-                chance.complement()
-            }
-        })
-    }
-
-    fn settle_chance(&self, trail: &mut Trail, index: usize, happens: bool) {
+    pub fn settle_chance(&self, trail: &mut Trail, index: usize, happens: bool) {
         trail.state.agenda.pop();
         let rule = &self.model.rules[index];
         match rule.save {
             Some(_) if !happens => {}
             Some(challenge) => {
                 let target = rule.guard.target.unwrap_or(trail.state.target());
-                trail.state.save = Some(Box::new(self.new_d20(challenge, target)));
+                trail.state.save = Some(Box::new(self.new_d20(&trail.state, challenge, target)));
                 trail
                     .state
                     .agenda
-                    .push(Task::Save(index, Phase::Open(Window::BeforeRoll)));
+                    .push(Task::Save(Some(index), Phase::Open(Window::BeforeRoll)));
             }
             None => self.take_effect(trail, index, happens),
         }
@@ -83,13 +76,13 @@ impl<'a> Machine<'a> {
         state.agenda[tasks_before..].reverse();
 
         let is_notable = rule.decider != Decider::Forced
-            || rule.chance != Fraction::ONE
+            || !rule.chance.denominator().is_one()
             || rule.save.is_some()
             || rule.reads().next().is_some();
         if let Some(attack) = state
             .attack
             .as_mut()
-            .filter(|_| is_notable && succeeds && !rule.is_internal)
+            .filter(|_| is_notable && succeeds && !rule.is_internal && self.order.notes_uses)
         {
             insert_sorted(&mut attack.used, index);
         }
@@ -113,10 +106,11 @@ impl<'a> Machine<'a> {
                 tag,
                 other_target,
             } => {
-                let present = state
+                let own = state
                     .attack
                     .as_ref()
-                    .map_or(0, |attack| attack.order.attack);
+                    .filter(|_| rule.applies_to == AppliesTo::OwnAttacks);
+                let present = own.map_or(0, |attack| attack.order.attack);
                 let after = other_target.then(|| rule.guard.target.unwrap_or(state.target()));
                 let mut make = |attack| self.grant(state, index, (attack, after), count, tag);
                 match *grant {
@@ -130,20 +124,8 @@ impl<'a> Machine<'a> {
                     }),
                 }
             }
-            Effect::EndAttacks => {
-                state.queue.clear();
-                state.granted.clear();
-                if matches!(state.stage, Stage::Listed(..) | Stage::Action) {
-                    state.stage = Stage::TurnEnd;
-                }
-            }
-            Effect::ForgoAttack => {
-                for task in &mut state.agenda {
-                    if let Task::Attack(phase) = task {
-                        *phase = Phase::Forgone;
-                    }
-                }
-            }
+            Effect::EndAttacks => state.end_attacks(),
+            Effect::ForgoAttack => state.attack_mut().is_forgone = true,
             Effect::AnotherTurn => state.has_another_turn = true,
             Effect::Deal(damage) if is_in_blow => state.attack_mut().blow.add(damage, false),
             Effect::Deal(damage) => {
@@ -152,8 +134,8 @@ impl<'a> Machine<'a> {
                     .agenda
                     .push(Task::Deal(Blow::plain(damage, target).into()));
             }
-            Effect::Aid(aid, amount) => trail.changes.events.push(Event::Aided(aid, amount)),
-            Effect::Check(effect) => self.edit_check(state.d20_mut(), effect),
+            Effect::Outward(deed) => state.agenda.push(Task::Outward(deed)),
+            Effect::Check(effect) => state.d20_mut().edit(effect),
             Effect::Blow(ref effect) if is_in_blow => {
                 state.attack_mut().edit_blow(effect);
                 if matches!(effect, BlowEffect::RerollDice { .. }) {
@@ -220,9 +202,7 @@ impl<'a> Machine<'a> {
     pub(super) fn step_opportunity(&self, trail: &mut Trail) -> Step {
         match self.candidate(&trail.state) {
             None => drop(trail.state.agenda.pop()),
-            Some(next) if !trail.state.can_pay(next.cost, self.axes) => {
-                trail.state.pass_candidate()
-            }
+            Some(next) if !self.can_pay(&trail.state, next.cost) => trail.state.pass_candidate(),
             Some(next) if next.cost.iter().any(|&(counter, _)| self.axes.has(counter)) => {
                 return Step::Paused(Pause::Opportunity);
             }
@@ -231,18 +211,7 @@ impl<'a> Machine<'a> {
         Step::Moved
     }
 
-    pub(super) fn test_opportunity(&self, state: &State) -> Fork {
-        let (mut taken, mut passed) = (Trail::from(state.clone()), Trail::from(state.clone()));
-        self.take_opportunity(&mut taken);
-        passed.state.pass_candidate();
-        passed
-            .changes
-            .ops
-            .push(Op::Unless(taken.changes.ops.clone()));
-        Fork::Test(vec![taken, passed])
-    }
-
-    fn take_opportunity(&self, trail: &mut Trail) {
+    pub fn take_opportunity(&self, trail: &mut Trail) {
         if let Some(next) = self.candidate(&trail.state) {
             trail.state.agenda.pop();
             self.pay(trail, next.cost);
@@ -267,7 +236,7 @@ struct Candidate<'a> {
 }
 
 impl State {
-    fn pass_candidate(&mut self) {
+    pub fn pass_candidate(&mut self) {
         if let Some(Task::Opportunity { candidate, .. }) = self.agenda.last_mut() {
             *candidate += 1;
         }
@@ -275,7 +244,7 @@ impl State {
 }
 
 impl AttackUnderWay {
-    pub(super) fn edit_blow(&mut self, effect: &BlowEffect) {
+    pub fn edit_blow(&mut self, effect: &BlowEffect) {
         let Self { blow, rerolls, .. } = self;
         match *effect {
             BlowEffect::AddDamage(damage) => blow.add(damage, true),

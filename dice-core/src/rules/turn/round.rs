@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Machine;
 use super::axes::Op;
-use super::fork::{Event, Pause, Step, Trail};
-use super::state::{Order, Stage, State, Task};
-use crate::attack::Blow;
+use super::count::Count;
+use super::interpreter::Interpreter;
+use super::order::BRIEF_PERIODS;
+use super::pause::{Event, Pause, Step, Trail};
+use super::state::{Order, Stage, State, Task, Volley};
+use crate::attack::Rerolls;
 use crate::error::quote;
-use crate::rules::{Model, Setting, Sharing};
-use crate::rules::{Period, Window};
+use crate::rules::{AppliesTo, BONUS, Bar, Model, Period, Window};
 use crate::{Error, ErrorKind, Result};
 
 /// Only the action window reopens, so a run this long without a fork is going round it.
@@ -45,14 +46,11 @@ impl Event {
     }
 }
 
-impl Machine<'_> {
-    /// Moves on for as long as there is one way to go and at most one lot of damage.
-    pub fn run(&mut self, trail: &mut Trail) -> Result<Pause> {
-        let mut steps = 0;
+impl Interpreter<'_> {
+    /// Moves on until the driver is needed.
+    pub fn run(&self, trail: &mut Trail) -> Result<Pause> {
         while trail.changes.events.len() <= LONGEST_RUN {
-            steps += 1;
             if let Step::Paused(pause) = self.step(trail)? {
-                self.meter.spend(steps * 50)?;
                 return Ok(pause);
             }
         }
@@ -71,31 +69,43 @@ impl Machine<'_> {
         ))
     }
 
-    fn step(&mut self, trail: &mut Trail) -> Result<Step> {
-        match trail.state.agenda.last() {
-            None => Ok(self.step_round(trail)),
+    fn step(&self, trail: &mut Trail) -> Result<Step> {
+        let state = &mut trail.state;
+        Ok(match state.agenda.last() {
+            None => self.step_round(trail),
             Some(&Task::Attack(phase)) => self.step_attack(trail, phase),
             Some(&Task::Save(rule, phase)) => self.step_save(trail, rule, phase),
-            Some(Task::Window(_)) => self.step_window(trail),
-            Some(&Task::Fire(rule)) => Ok(self.fire(trail, rule)),
-            Some(Task::Deal(blow)) => {
-                let blow = Blow::clone(blow);
-                self.leave_persistent(trail, &blow);
-                self.deal(trail, blow, Vec::new())
+            Some(Task::Window(_)) => self.step_window(trail)?,
+            Some(&Task::Fire(rule)) => self.fire(trail, rule),
+            Some(&Task::Cast(rule)) => {
+                state.go_on_with(Task::Fire(rule));
+                Step::Paused(Pause::Cast(rule))
             }
-            Some(&Task::Volley(volley)) => Ok(self.step_volley(&mut trail.state, volley)),
-            Some(Task::PickDice) => self.step_reroll(&mut trail.state),
-            Some(Task::Opportunity { .. }) => Ok(self.step_opportunity(trail)),
-        }
+            Some(&Task::Outward(deed)) => {
+                state.agenda.pop();
+                Step::Paused(Pause::Outward(deed))
+            }
+            Some(Task::Deal(_)) => self.await_damage(trail),
+            Some(&Task::Volley(volley)) => Step::Paused(Pause::Aim(volley)),
+            Some(Task::PickDice) if state.attack().rerolls == Rerolls::default() => {
+                state.agenda.pop();
+                Step::Moved
+            }
+            Some(Task::PickDice) => Step::Paused(Pause::PickDice),
+            Some(Task::Opportunity { .. }) => self.step_opportunity(trail),
+        })
     }
 
     fn step_round(&self, trail: &mut Trail) -> Step {
-        if trail.state.must_seek {
-            return self.seek(trail);
+        let state = &mut trail.state;
+        if state.must_seek {
+            return Step::Paused(Pause::Seek);
         }
-        let (state, is_encounter) = (&mut trail.state, self.model.setting == Setting::Encounter);
+        if state.stage == Stage::Guest {
+            return Step::Paused(Pause::Done);
+        }
         if let Some(order) = state.queue.pop() {
-            self.start_attack(state, order);
+            state.start_attack(order);
             return Step::Moved;
         }
         // No attack is left for a held blow to join.
@@ -105,32 +115,15 @@ impl Machine<'_> {
             state.agenda.push(Task::Deal(blow));
             return Step::Moved;
         }
-        let attacks = &self.model.attacks;
         match state.stage {
-            Stage::TurnStart => (state.stage, state.must_seek) = (Stage::Opening, is_encounter),
-            Stage::Opening => {
+            Stage::TurnStart => {
                 state.stage = Stage::Listed(0, 0);
                 self.open(state, Window::TurnStart);
             }
-            Stage::Listed(attack, _) if attack == attacks.len() => state.stage = Stage::Action,
-            Stage::Listed(attack, made) if made == attacks[attack].listed => {
-                state.stage = Stage::Listed(attack + 1, 0)
-            }
-            Stage::Listed(attack, made) => {
-                state.stage = Stage::Listed(attack, made + 1);
-                self.start_attack(
-                    state,
-                    Order {
-                        attack,
-                        tags: [None; 2],
-                        source: None,
-                        after: None,
-                    },
-                );
-            }
+            Stage::Listed(attack, made) => self.step_listed(state, attack, made),
             Stage::Action => {
                 self.reset(state, Period::Action);
-                state.push_window(Window::Action);
+                state.push_window(Window::Action, Some(AppliesTo::OwnAttacks));
             }
             Stage::TurnEnd => {
                 state.stage = Stage::Handover;
@@ -138,58 +131,85 @@ impl Machine<'_> {
             }
             Stage::Handover if state.has_another_turn => {
                 (state.has_another_turn, state.is_extra_turn, state.stage) =
-                    (false, true, Stage::Opening);
+                    (false, true, Stage::TurnStart);
                 self.end_turn(trail, true);
                 self.reset(&mut trail.state, Period::Round);
             }
             Stage::Handover => {
-                state.is_extra_turn = false;
+                (state.is_extra_turn, state.stage) = (false, Stage::OffTurnStart);
                 self.end_turn(trail, true);
-                let reacts = self.order.all(Window::OffTurn).next().is_some();
-                return self.wait(
-                    &mut trail.state,
-                    if reacts {
-                        Stage::Waiting
-                    } else {
-                        Stage::RoundEnd
-                    },
-                );
+                return Step::Paused(Pause::TurnOver);
             }
-            Stage::Waiting => (state.stage, state.must_seek) = (Stage::OffTurnStart, is_encounter),
             Stage::OffTurnStart => {
                 state.stage = Stage::OffTurn;
                 self.open(state, Window::OffTurn);
             }
-            Stage::OffTurn => return self.wait(state, Stage::RoundEnd),
-            Stage::RoundEnd => {
+            Stage::OffTurn => {
+                state.stage = Stage::TurnStart;
                 self.end_turn(trail, false);
-                trail.state.stage = Stage::TurnStart;
-                if !is_encounter {
-                    return Step::Paused(Pause::RoundOver);
-                }
+                return Step::Paused(Pause::Done);
             }
-            Stage::Over => return Step::Paused(Pause::RoundOver),
+            Stage::Aside | Stage::Guest | Stage::Over => return Step::Paused(Pause::Done),
         }
         Step::Moved
     }
 
-    /// Goes on to a stage before which, in an encounter, others take their turns.
-    fn wait(&self, state: &mut State, stage: Stage) -> Step {
-        state.stage = stage;
-        if self.model.setting != Setting::Encounter {
-            return Step::Moved;
-        }
-        state.focus = 0;
-        Step::Paused(Pause::RoundOver)
+    /// Makes the next listed attack, after `made` of the entry `from`.
+    fn step_listed(&self, state: &mut State, from: usize, made: u32) {
+        let (listed, barred) = (&self.order.listed, state.barred);
+        let is_left = |&&attack: &&usize| {
+            let own = &self.model.attacks[attack];
+            let needs = if own.tags.contains(&BONUS) {
+                Bar::BonusActions
+            } else {
+                Bar::Actions
+            };
+            (attack > from || (attack == from && made < own.listed)) && !barred.has(needs)
+        };
+        let Some(&attack) = listed.iter().find(is_left) else {
+            state.stage = Stage::Action;
+            return;
+        };
+        state.stage = Stage::Listed(attack, 1 + if attack == from { made } else { 0 });
+        state.start_attack(Order {
+            attack,
+            tags: [None; 2],
+            source: None,
+            after: None,
+        });
     }
 
-    fn end_turn(&self, trail: &mut Trail, is_own_turn: bool) {
-        for (index, (_, counter)) in self.model.counters.iter().enumerate() {
-            if counter.sharing != Sharing::Foreign
-                && (!counter.lasts() || counter.longest_timer() > 0)
-            {
+    /// Puts back the counters of a period.
+    pub fn reset(&self, state: &mut State, period: Period) {
+        let counters = &self.model.counters;
+        let known = BRIEF_PERIODS.iter().position(|&brief| brief == period);
+        let candidates = known.map_or(&self.order.timed, |place| &self.order.brief[place]);
+        for &index in candidates
+            .iter()
+            .filter(|&&index| counters[index].1.reset == period)
+        {
+            state.counters[index] = Count::at_start(&counters[index].1);
+        }
+    }
+
+    /// Ends the creature's own turn, or else the time between two of those.
+    pub fn end_turn(&self, trail: &mut Trail, is_own_turn: bool) {
+        for &index in &self.order.timed {
+            let counter = &self.model.counters[index].1;
+            if self.axes.has(index) || trail.state.counters[index] != Count::at_start(counter) {
                 self.operate(trail, Op::EndTurn(index, is_own_turn));
             }
         }
+    }
+}
+
+impl State {
+    fn start_attack(&mut self, order: Order) {
+        let next = order.after.map_or(self.focus, |target| target + 1);
+        self.agenda.push(Task::Volley(Volley {
+            order,
+            next,
+            reached: 0,
+        }));
     }
 }

@@ -1,39 +1,34 @@
 //! Everything that the rest of a round can depend on, short of the damage dealt.
 
-use super::axes::Axes;
 use super::count::Count;
-use crate::Outcome;
-use crate::attack::{Blow, Check, Rerolls};
-use crate::rules::Window;
-use crate::rules::{Decider, Guard, Model, Rule, accepts};
+use crate::attack::{Blow, Check, Judge, Rerolls, Shown};
+use crate::data::Flags;
+use crate::rules::{AppliesTo, Bar, Model, Outward, Window};
+use crate::{Ability, Outcome};
 
 /// What comes next in the round, once the agenda is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
     TurnStart,
-    /// It is known whom to attack.
-    Opening,
     /// The listed attacks, from this entry and this many of it made.
     Listed(usize, u32),
     Action,
     TurnEnd,
     /// The attacker's turn ends.
     Handover,
-    /// In an encounter, others take their turns here.
-    Waiting,
     OffTurnStart,
     OffTurn,
-    /// In an encounter, others take their turns here too.
-    RoundEnd,
+    /// Outside its turn, it does what its agenda has and makes the attacks that come of that.
+    Aside,
+    /// The same, but those attacks wait, since another's is under way.
+    Guest,
     /// Every target is down.
     Over,
 }
 
 /// What comes next in an attack or a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase {
-    /// A rule has given the attack up.
-    Forgone,
+pub(crate) enum Phase {
     DrawMode,
     Open(Window),
     Judge,
@@ -45,13 +40,16 @@ pub(super) enum Phase {
 
 /// Something that is under way. Only the last of the agenda moves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Task {
+pub(crate) enum Task {
     Attack(Phase),
-    /// The save that a rule asks for.
-    Save(usize, Phase),
+    /// The save that a rule asks for, or with none, one that the driver does.
+    Save(Option<usize>, Phase),
     Window(OpenWindow),
     /// A rule that has been paid for, and has yet to pass its chance.
     Fire(usize),
+    /// The same, for a spell that others may yet stop.
+    Cast(usize),
+    Outward(Outward),
     /// Damage outside any attack.
     Deal(Box<Blow>),
     PickDice,
@@ -65,8 +63,10 @@ pub(super) enum Task {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct OpenWindow {
+pub(crate) struct OpenWindow {
     pub window: Window,
+    /// Whose rules are open. With none, only others may act.
+    pub role: Option<AppliesTo>,
     /// Whether the roll has stopped changing; see [`RuleOrder`](super::order::RuleOrder).
     pub is_late: bool,
     /// The next of the rules that need no choice; past their end come the optional ones.
@@ -91,9 +91,8 @@ pub(crate) struct Order {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Volley {
     pub order: Order,
-    /// Places round the circle of targets, from the next to try until before `end`.
+    /// The place of the next target to try.
     pub next: usize,
-    pub end: usize,
     pub reached: u32,
 }
 
@@ -102,7 +101,13 @@ pub(crate) struct Volley {
 pub(crate) struct D20 {
     pub challenge: usize,
     pub target: usize,
+    pub judge: Judge,
+    pub ability: Option<Ability>,
     pub check: Check,
+    /// The windows in which others have yet to have their say.
+    pub watched: Flags<Window>,
+    /// The [`Rule::unique`](crate::rules::Rule::unique) bits of the rules that were used on it.
+    pub applied: u64,
     /// Kept past the roll only if some rule reads it.
     pub natural: Option<u8>,
     pub outcome: Option<Outcome>,
@@ -114,10 +119,12 @@ pub(crate) struct AttackUnderWay {
     pub d20: D20,
     pub blow: Blow,
     /// The greatest threshold of a guard that the damage reached.
-    pub(super) dealt_at_least: u32,
+    pub dealt_at_least: u32,
     /// Known only once it is asked.
-    pub(super) dice_match: Option<bool>,
-    pub(super) rerolls: Rerolls,
+    pub dice_match: Option<bool>,
+    pub rerolls: Rerolls,
+    /// A rule has given it up.
+    pub is_forgone: bool,
     /// The rules used on it that were not a matter of course, ascending.
     pub used: Vec<usize>,
 }
@@ -131,15 +138,20 @@ pub(crate) struct State {
     pub(super) has_another_turn: bool,
     pub(super) is_extra_turn: bool,
     /// The target that attacks go to, unless they are sent elsewhere.
-    pub(super) focus: usize,
+    pub focus: usize,
     /// Whether the focus may have fallen, or may have changed.
-    pub(super) must_seek: bool,
+    pub must_seek: bool,
+    /// What it may not do.
+    pub barred: Flags<Bar>,
+    /// Where the driver has a say: `BeforeRoll` for each check, `SpellCast`, and each window
+    /// outside an attack in which it would pick the target.
+    pub watched: Flags<Window>,
     /// What the dice of the area under way came to.
-    pub(super) area_roll: Option<Vec<i64>>,
-    pub(super) agenda: Vec<Task>,
+    pub area_roll: Option<Vec<i64>>,
+    pub agenda: Vec<Task>,
     pub attack: Option<Box<AttackUnderWay>>,
     /// A rule's save, which may come in the midst of an attack.
-    pub(super) save: Option<Box<D20>>,
+    pub save: Option<Box<D20>>,
     /// A blow that waits for the next.
     pub(super) held: Option<Box<Blow>>,
     /// Attacks granted in the open window. They go ahead of the queue when it closes.
@@ -150,13 +162,23 @@ pub(crate) struct State {
 
 impl State {
     pub fn first(model: &Model) -> Self {
+        let counters = model
+            .counters
+            .iter()
+            .map(|(_, counter)| Count::at_start(counter));
         Self {
-            counters: model
-                .counters
-                .iter()
-                .map(|(_, counter)| Count::at_start(counter))
-                .collect(),
+            counters: counters.collect(),
+            ..Self::of_turn()
+        }
+    }
+
+    /// At the start of a turn. The driver keeps the counters, and puts them in for each run.
+    pub fn of_turn() -> Self {
+        Self {
+            counters: Vec::new(),
             stage: Stage::TurnStart,
+            barred: Flags::EMPTY,
+            watched: Flags::EMPTY,
             has_another_turn: false,
             is_extra_turn: false,
             focus: 0,
@@ -171,18 +193,98 @@ impl State {
         }
     }
 
-    pub(super) fn is_off_turn(&self) -> bool {
-        self.stage == Stage::OffTurn
+    /// Likewise, outside the creature's turn and with nothing to do yet.
+    pub fn aside() -> Self {
+        Self {
+            stage: Stage::Aside,
+            ..Self::of_turn()
+        }
+    }
+
+    /// Likewise, for a window of another's attack or save.
+    pub fn guest() -> Self {
+        Self {
+            stage: Stage::Guest,
+            ..Self::of_turn()
+        }
+    }
+
+    /// Lets a guest go on to the attacks that it has been granted. Says whether there are any.
+    pub fn strike_back(&mut self) -> bool {
+        self.stage = Stage::Aside;
+        !self.queue.is_empty()
+    }
+
+    /// Leaves out the rest of its attacks.
+    pub fn end_attacks(&mut self) {
+        self.queue.clear();
+        self.granted.clear();
+        if matches!(self.stage, Stage::Listed(..) | Stage::Action) {
+            self.stage = Stage::TurnEnd;
+        }
+    }
+
+    /// Every target is down.
+    pub fn end_fight(&mut self) {
+        *self = Self {
+            counters: std::mem::take(&mut self.counters),
+            stage: Stage::Over,
+            ..Self::of_turn()
+        };
+    }
+
+    pub fn is_off_turn(&self) -> bool {
+        matches!(self.stage, Stage::OffTurn | Stage::Aside | Stage::Guest)
+    }
+
+    /// Whether an attack is the task that is moving.
+    pub fn is_attacking(&self) -> bool {
+        matches!(self.agenda.last(), Some(Task::Attack(_)))
+    }
+
+    /// The blow that is to be dealt.
+    pub fn blow(&self) -> &Blow {
+        match self.agenda.last() {
+            Some(Task::Deal(blow)) => blow,
+            _ => &self.attack().blow,
+        }
+    }
+
+    pub fn blow_mut(&mut self) -> &mut Blow {
+        match self.agenda.last_mut() {
+            Some(Task::Deal(blow)) => blow,
+            _ => &mut self.attack.as_mut().expect("an attack is under way").blow,
+        }
+    }
+
+    /// The rule whose save is under way.
+    pub fn saving_rule(&self) -> Option<usize> {
+        self.agenda.iter().rev().find_map(|task| match task {
+            Task::Save(rule, _) => *rule,
+            _ => None,
+        })
+    }
+
+    /// Goes on past the next target of the moving volley, which it `reaches` or not.
+    pub fn go_past(&mut self, volley: Volley, reaches: bool) {
+        let (next, reached) = (volley.next + 1, volley.reached + u32::from(reaches));
+        self.go_on_with(Task::Volley(Volley {
+            next,
+            reached,
+            ..volley
+        }));
+    }
+
+    /// Ends the choice of dice to roll again, with these left on the table.
+    pub fn reroll(&mut self, shown: Vec<Option<Shown>>) {
+        self.agenda.pop();
+        let attack = self.attack_mut();
+        (attack.blow.shown, attack.rerolls) = (shown, Rerolls::default());
     }
 
     /// Whether every listed target is down.
     pub fn is_over(&self) -> bool {
         self.stage == Stage::Over
-    }
-
-    /// Whether it is between the attacker's turn and its part in the target's.
-    pub fn is_waiting(&self) -> bool {
-        self.stage == Stage::Waiting
     }
 
     /// Which of the turn's listed attacks was begun last, counted from 1.
@@ -226,7 +328,7 @@ impl State {
     }
 
     /// Replaces the task that is moving.
-    pub(super) fn go_on_with(&mut self, task: Task) {
+    pub fn go_on_with(&mut self, task: Task) {
         self.agenda.pop();
         self.agenda.push(task);
     }
@@ -243,7 +345,7 @@ impl State {
         self.d20().map_or(self.focus, |d20| d20.target)
     }
 
-    pub(super) fn d20_mut(&mut self) -> &mut D20 {
+    pub fn d20_mut(&mut self) -> &mut D20 {
         let of_attack = self.attack.as_mut().map(|attack| &mut attack.d20);
         self.save
             .as_deref_mut()
@@ -251,75 +353,11 @@ impl State {
             .expect("a check is under way")
     }
 
-    pub(super) fn attack(&self) -> &AttackUnderWay {
+    pub fn attack(&self) -> &AttackUnderWay {
         self.attack.as_ref().expect("an attack is under way")
     }
 
-    pub(super) fn attack_mut(&mut self) -> &mut AttackUnderWay {
+    pub fn attack_mut(&mut self) -> &mut AttackUnderWay {
         self.attack.as_mut().expect("an attack is under way")
-    }
-
-    /// Whether the cost is at hand, if the axes allow.
-    pub(super) fn can_pay(&self, cost: &[(usize, u32)], axes: &Axes) -> bool {
-        cost.iter()
-            .all(|&(counter, amount)| axes.has(counter) || self.counters[counter].value >= amount)
-    }
-
-    /// Whether a rule of the open window is still unused, with its group open and its cost at hand.
-    pub(super) fn can_take(&self, index: usize, model: &Model, axes: &Axes) -> bool {
-        let rule = &model.rules[index];
-        let bars = |&taken: &usize| {
-            taken == index || (rule.group.is_some() && model.rules[taken].group == rule.group)
-        };
-        self.can_pay(&rule.cost, axes)
-            && !(rule.is_bonus_action && self.is_off_turn())
-            && !(rule.keeps_time && self.is_extra_turn)
-            && !self.open_window().taken.iter().any(bars)
-    }
-
-    /// The part of a rule's guard that cannot change while this check is under way.
-    pub(super) fn suits(&self, rule: &Rule, model: &Model) -> bool {
-        let Some(d20) = self.d20() else {
-            // Between attacks, whatever is chosen is aimed at the focus.
-            return rule.decider == Decider::Forced
-                || rule.guard.target.is_none_or(|target| target == self.focus);
-        };
-        let order = self.attack.as_ref().map(|attack| attack.order);
-        let is_harmless = order.is_some_and(|order| model.attacks[order.attack].is_harmless);
-        (self.save.is_none() || rule.edits_saves())
-            && !(is_harmless && rule.blow_effects().next().is_some())
-            && rule
-                .guard
-                .attack
-                .is_none_or(|attack| order.is_some_and(|order| order.attack == attack))
-            && rule.guard.target.is_none_or(|target| target == d20.target)
-            && rule.guard.suits_challenge(&model.challenges[d20.challenge])
-            && rule.guard.suits_attack(
-                order.map(|order| &model.attacks[order.attack]),
-                order.map_or([None; 2], |order| order.tags),
-            )
-    }
-
-    /// The rest of a guard, but for hit points and axes.
-    pub(super) fn meets(&self, guard: &Guard, axes: &Axes) -> bool {
-        let d20_fits = |d20: &D20| {
-            let face = d20.natural.map(u32::from);
-            accepts(&guard.outcomes, d20.outcome)
-                && accepts(&guard.modes, Some(d20.check.mode()))
-                && guard
-                    .natural
-                    .as_ref()
-                    .is_none_or(|faces| face.is_some_and(|face| faces.contains(&face)))
-        };
-        self.d20().is_none_or(d20_fits)
-            && self.attack.as_ref().is_none_or(|attack| {
-                attack.dealt_at_least >= guard.damage_at_least
-                    && guard
-                        .dice_match
-                        .is_none_or(|wanted| wanted == (attack.dice_match == Some(true)))
-            })
-            && guard.counters.iter().all(|(counter, values)| {
-                axes.has(*counter) || values.contains(&self.counters[*counter].value)
-            })
     }
 }
