@@ -130,9 +130,11 @@ pub use crate::analysis::{
     Analysis, AttackOdds, AxisValue, Card, Choice, ChoiceOption, Crossing, Policy, Refusal,
     RuleOfThumb, Sweep, SweepRow, SweepTable, Usage,
 };
-pub use crate::attack::{Ability, CheckKind, CreatureType, Mode, Outcome, SecondDie, Target};
+pub use crate::attack::{
+    Ability, CheckKind, CreatureType, Mode, Outcome, Rank, SecondDie, Size, Target,
+};
 pub use crate::build::{
-    Attack, Build, Caster, Counter, DiceEdit, DiceScope, Effect, Feature, FeatureInfo,
+    AreaShape, Attack, Build, Caster, Counter, DiceEdit, DiceScope, Effect, Feature, FeatureInfo,
     GrantedAttack, Guard, Rider, Rule,
 };
 pub use crate::distribution::{Bin, Dist};
@@ -143,6 +145,6 @@ pub use crate::notation::{Dialect, Expr, Variables, dist, parse, variables};
 pub use crate::roll::{
     Die, Face, Fairness, Message, Modifier, NextDice, Roll, Roller, Tally, TallyRow, Term, Verdict,
 };
-pub use crate::rules::{AppliesTo, Condition, Expiry, Objective, Period, UsePolicy, Window};
+pub use crate::rules::{AppliesTo, Bar, Condition, Expiry, Objective, Period, UsePolicy, Window};
 #[cfg(feature = "formats")]
 pub use crate::saved::Saved;

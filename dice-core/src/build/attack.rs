@@ -62,6 +62,9 @@ pub struct Attack {
     /// It reaches the first so many targets that stand, with one damage roll.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) area: Option<Number<u32>>,
+    /// The shape of an area and its size in feet, such as `{ cone = 30 }`. A stated `area` wins.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) shape: Option<AreaShape>,
     /// With a cost: it can be chosen only while this holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) when: Guard,
@@ -86,6 +89,39 @@ pub struct Attack {
 }
 
 leveled!(Attack);
+
+/// An area, with its size in feet.
+///
+/// ```
+/// use dice_core::{Ability, AreaShape, Attack};
+///
+/// let breath = Attack::save(Ability::Dex, 17, "16d6 fire").shape(AreaShape::Cone(30));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AreaShape {
+    /// It reaches one creature for each 10 feet of its length.
+    Cone(u32),
+    /// One for each 30 feet of its length.
+    Line(u32),
+    /// One for each 5 feet of its side.
+    Cube(u32),
+    /// One for each 5 feet of the radius of a sphere, a cylinder or an emanation.
+    Radius(u32),
+}
+
+impl AreaShape {
+    pub(crate) fn reach(self) -> u32 {
+        let (feet, each) = match self {
+            Self::Cone(feet) => (feet, 10),
+            Self::Line(feet) => (feet, 30),
+            Self::Cube(feet) | Self::Radius(feet) => (feet, 5),
+        };
+        feet.div_ceil(each).max(1)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -140,6 +176,7 @@ impl Attack {
             tags: Many::default(),
             cost: Amounts::new(),
             area: None,
+            shape: None,
             when: Guard::new(),
             effects: Vec::new(),
             slot: None,
@@ -199,6 +236,8 @@ impl Attack {
             cost(counter: &str, amount: u32) => |attack| attack.cost.insert(counter.into(), amount.into());
             /// Makes it reach the first so many targets that stand, with one damage roll.
             area(targets: u32) => |attack| attack.area = Some(targets.into());
+            /// Makes it an area whose size says how many it reaches.
+            shape(shape: AreaShape) => |attack| attack.shape = Some(shape);
             /// With a cost, lets it be chosen only while `guard` holds, and any guard before it.
             when(guard: Guard) => |attack| attack.when.add(guard);
             /// With a cost, adds something else that paying for it does.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::RuleSave;
 use crate::Ability;
-use crate::data::{Number, is_default};
+use crate::data::{Many, Number, is_default};
+use crate::rules::{Bar, OnDamage};
 use crate::rules::{Condition, Expiry, Period};
 
 /// A bounded number that rules read and change: a resource or a condition.
@@ -43,9 +44,30 @@ pub struct Counter {
     /// Each target has its own, as of a mark.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) on_target: bool,
-    /// What the target is under while this is above 0.
+    /// It is on the build itself or on an ally, as a blessing is. The effect `give` hands it out.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) condition: Option<Condition>,
+    pub(crate) on_ally: bool,
+    /// What its bearer is under while this is above 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) condition: Many<Condition>,
+    /// What its bearer cannot do meanwhile.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) bars: Many<Bar>,
+    /// It ends when the build is incapacitated, as a rage or a grapple does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) sustained: bool,
+    /// Its bearer can spend an action on this check to end it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) escape: Option<RuleSave>,
+    /// An ally of its bearer can spend an action to end it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) wake: bool,
+    /// Whether damage to its bearer `ends` it, or allows another `save`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) on_damage: Option<OnDamage>,
+    /// If the save that would end it fails, this other counter takes its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) worsens_to: Option<String>,
 }
 
 impl Counter {
@@ -75,6 +97,20 @@ impl Counter {
             /// Gives each target its own, as of a mark.
             on_target() => |counter| counter.on_target = true;
             /// Puts the target under a condition while the counter is above 0.
-            condition(condition: Condition) => |counter| counter.condition = Some(condition);
+            condition(condition: Condition) => |counter| counter.condition.0.push(condition);
+        /// Puts it on the build itself or on an ally, and not on a target.
+        on_ally() => |counter| counter.on_ally = true;
+        /// Keeps its bearer from something while it is above 0.
+        bars(bar: Bar) => |counter| counter.bars.0.push(bar);
+        /// Ends it when the build is incapacitated.
+        sustained() => |counter| counter.sustained = true;
+        /// Lets its bearer spend an action on a Str or Dex check to end it.
+        escape(dc: i32) => |counter| counter.escape = Some(RuleSave::escape(dc));
+        /// Lets an ally of its bearer spend an action to end it.
+        wake() => |counter| counter.wake = true;
+        /// Ends it when its bearer takes damage.
+        ends_on_damage() => |counter| counter.on_damage = Some(OnDamage::Ends);
+        /// Sets another counter in its place if the save that would end it fails.
+        worsens_to(other: &str) => |counter| counter.worsens_to = Some(other.into());
         }
 }

@@ -196,6 +196,24 @@ pub(crate) enum Change {
     HealAlly(Text),
     /// In an encounter, gives temporary hit points.
     TemporaryHp(Text),
+    /// Heals several of its side.
+    HealAllies(HealAllies),
+    /// Sets a counter that is `on_ally` on some of its side.
+    Give(Gift),
+    /// Takes this much off the damage of an attack on it.
+    Absorb(Text),
+    /// Lowers the target's greatest hit points by this share of the damage dealt.
+    Drain(Number<Fraction>),
+    /// Regains this share of the damage dealt.
+    Leech(Number<Fraction>),
+    /// Brings the target to 0 hit points.
+    Fell,
+    /// Kills the target outright.
+    Kill,
+    /// Stops the spell that is being cast.
+    CounterSpell,
+    /// Keeps it from dropping.
+    StayUp(StayUp),
     /// Makes the target resist a damage type.
     Resist(String),
     /// Halves the damage, after all defences.
@@ -286,7 +304,15 @@ impl Change {
             | Self::Heal(_)
             | Self::HealAlly(_)
             | Self::TemporaryHp(_)
-            | Self::Deal(_) => TurnStart..=OffTurn,
+            | Self::HealAllies(_)
+            | Self::Give(_)
+            | Self::Fell
+            | Self::Kill
+            | Self::Deal(_) => TurnStart..=ShortRest,
+            Self::Absorb(_) => Outcome..=Outcome,
+            Self::Drain(_) | Self::Leech(_) => DamageDealt..=DamageDealt,
+            Self::CounterSpell => SpellCast..=SpellCast,
+            Self::StayUp(_) => Dropping..=Dropping,
             Self::Grant(_)
             | Self::BestOfThree
             | Self::RerollOnes
@@ -315,6 +341,44 @@ impl Change {
         (Window::BeforeRoll..=Window::RollSeen).contains(self.windows().end())
             && *self != Self::Degrees
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HealAllies {
+    pub amount: Text,
+    pub count: Number<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Gift {
+    pub counter: String,
+    #[serde(default = "one")]
+    pub value: Number<u32>,
+    /// How many get it.
+    #[serde(default = "one")]
+    pub count: Number<u32>,
+    /// Whether the giver cannot be one of them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub others_only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StayUp {
+    /// The hit points that it is left with.
+    #[serde(default = "one")]
+    pub hp: Number<u32>,
+    /// The DC of a Con save that it must make first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dc: Option<Number<i32>>,
+    /// Whether the damage is added to that DC.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plus_damage: bool,
 }
 
 macro_rules! constructors {
@@ -393,4 +457,28 @@ impl Effect {
             /// Lets the solver reroll up to `count` of the dice that it has seen.
             reroll_dice(count: u32, dice: DiceScope) => Change::RerollDice(RerollDice { count: count.into(), dice });
         }
+}
+
+/// What only an encounter can carry out.
+impl Effect {
+    constructors! {
+        /// Heals up to `count` of its side.
+        heal_allies(notation: &str, count: u32) => Change::HealAllies(HealAllies { amount: Text::of(notation), count: count.into() });
+        /// Sets a counter that is on an ally to 1, on up to `count` of its side.
+        give(counter: &str, count: u32) => Change::Give(Gift { counter: counter.into(), value: one(), count: count.into(), others_only: false });
+        /// Takes this much off the damage of an attack on it.
+        absorb(notation: &str) => Change::Absorb(Text::of(notation));
+        /// Lowers the target's greatest hit points by a share of the damage dealt.
+        drain(share: Fraction) => Change::Drain(share.into());
+        /// Regains a share of the damage dealt.
+        leech(share: Fraction) => Change::Leech(share.into());
+        /// Brings the target to 0 hit points.
+        fell() => Change::Fell;
+        /// Kills the target outright.
+        kill() => Change::Kill;
+        /// Stops the spell that is being cast.
+        counter_spell() => Change::CounterSpell;
+        /// Leaves it with `hp` hit points in place of 0.
+        stay_up(hp: u32) => Change::StayUp(StayUp { hp: hp.into(), dc: None, plus_damage: false });
+    }
 }

@@ -11,9 +11,12 @@ use super::{
 #[cfg(feature = "formats")]
 use crate::data::{Format, Item, read_file};
 use crate::data::{Number, Source, Text, Version, is_default};
-use crate::error::quote;
+use crate::error::{printable, quote};
 use crate::rules::{Objective, UsePolicy};
 use crate::{Ability, Fraction, Mode, Result, Target};
+
+/// What a reader says, in `left_out`, of text that looks like an attack.
+pub(crate) const UNREAD_ATTACK: &str = "looks like an attack, but was not read";
 
 /// A character's attacks and rules against one target.
 ///
@@ -78,6 +81,15 @@ pub struct Build {
     /// The build's own, for an encounter or for being a target.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) defences: Option<Target>,
+    /// In an encounter or among targets, how many there are like it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) count: Option<u32>,
+    /// A monster's challenge rating, as printed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) challenge: Option<crate::Fraction>,
+    /// The experience points that it is worth, as printed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) xp: Option<u32>,
     /// What its source had and the build lacks. Each becomes a note.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) left_out: Vec<String>,
@@ -144,6 +156,9 @@ impl Build {
             rules: Vec::new(),
             policies: BTreeMap::new(),
             rulings: BTreeMap::new(),
+            count: None,
+            challenge: None,
+            xp: None,
             lost_calls: Vec::new(),
             source: Source::default(),
         }
@@ -233,6 +248,16 @@ impl Build {
         self.features
             .iter()
             .any(|feature| feature.name.trim().eq_ignore_ascii_case("pathfinder"))
+    }
+
+    /// A creature whose attack could not be read would pass for a harmless one.
+    pub(crate) fn require_its_attacks(&self) -> Result<()> {
+        let is_harmless = self.attacks.is_empty() && self.features.is_empty();
+        match self.left_out.iter().find(|what| what.contains(UNREAD_ATTACK)).filter(|_| is_harmless) {
+            None => Ok(()),
+            Some(what) => Err(crate::Error::data(format!("this creature would be harmless: {}", printable(what)))
+                .with_hint("word it like `Bite. Melee Attack Roll: +5, reach 5 ft. Hit: 7 (1d8 + 3) Piercing damage.`")),
+        }
     }
 
     fn each_target(&mut self, change: impl Fn(&mut Target)) {

@@ -15,7 +15,7 @@ mod rider;
 mod rule;
 mod slots;
 
-pub use attack::Attack;
+pub use attack::{AreaShape, Attack};
 pub use counter::Counter;
 pub use effect::{DiceEdit, DiceScope, Effect, GrantedAttack};
 pub use feature::{Feature, FeatureInfo};
@@ -29,9 +29,10 @@ pub(crate) use {
     feature::Definition,
     feature_names::{Year, usual_year},
     levels::{LEVELS, Leveled, Variable},
-    rule::RuleSave,
+    lower::Stats,
     slots::Slots,
 };
+pub(crate) use {effect::Gift, lower::SharedLists, rule::RuleSave};
 
 use crate::data::Number;
 

@@ -8,7 +8,7 @@ use super::effect::Effect;
 use super::levels::leveled;
 use crate::data::{Amounts, Many, Number, comma_separated, is_default};
 use crate::rules::{AppliesTo, OnSuccess, Window};
-use crate::{Ability, CheckKind, CreatureType, Fraction, Mode, Outcome};
+use crate::{Ability, CheckKind, Condition, CreatureType, Fraction, Mode, Outcome, Size};
 
 /// Conditions that must all hold for a [`Rule`] to apply. Within a list, any one entry will do.
 ///
@@ -97,12 +97,73 @@ pub struct Guard {
     /// Rulings, with the value that each must have.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) ruling: BTreeMap<String, bool>,
+    /// The target is no larger than this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_size_at_most: Option<Size>,
+    /// The target has one of these conditions, whoever caused it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_has: Many<Condition>,
+    /// The target has none of these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_lacks: Many<Condition>,
+    /// Whether the target is missing any hit points.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_hurt: Option<bool>,
+    /// Whether the target is at close quarters: in the front rank, or with no front before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_near: Option<bool>,
+    /// Whether the build itself has half its hit points or fewer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) bloodied: Option<bool>,
+    /// Nobody who stands bears these counters of the build's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unclaimed: Many<String>,
+    /// The save is made to avoid or end one of these conditions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) against: Many<Condition>,
+    /// The damage that the build takes has none of these types.
+    #[serde(
+        deserialize_with = "comma_separated",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) not_damage_type: Many<String>,
+    /// The spell that is being cast is of no higher level.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) spell_level_at_most: Option<Number<u32>>,
+    /// Whether the rule is for an encounter alone, or for a damage analysis alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) in_encounter: Option<bool>,
     /// A key that two calls of `when` set differently. Lowering refuses it.
     #[serde(skip)]
     pub(crate) set_twice: Option<&'static str>,
 }
 
 impl Guard {
+    setters! {
+        /// Needs the target to be no larger than this.
+        target_size_at_most(size: Size) => |guard| guard.target_size_at_most = Some(size);
+        /// Needs the target to have this condition, or another that is given.
+        target_has(condition: Condition) => |guard| guard.target_has.0.push(condition);
+        /// Needs the target not to have this condition.
+        target_lacks(condition: Condition) => |guard| guard.target_lacks.0.push(condition);
+        /// Needs the target to be missing hit points, or not to be.
+        target_hurt(is_hurt: bool) => |guard| guard.target_hurt = Some(is_hurt);
+        /// Needs the target to be at close quarters, or not to be.
+        target_near(is_near: bool) => |guard| guard.target_near = Some(is_near);
+        /// Needs the build to have half its hit points or fewer, or to have more.
+        bloodied(is_bloodied: bool) => |guard| guard.bloodied = Some(is_bloodied);
+        /// Needs nobody who stands to bear this counter.
+        unclaimed(counter: &str) => |guard| guard.unclaimed.0.push(counter.into());
+        /// Needs the save to be against this condition, or another that is given.
+        against(condition: Condition) => |guard| guard.against.0.push(condition);
+        /// Needs the damage that the build takes not to have this type.
+        not_damage_type(name: &str) => |guard| guard.not_damage_type.0.push(name.into());
+        /// Needs the spell that is being cast to be of no higher level.
+        spell_level_at_most(level: u32) => |guard| guard.spell_level_at_most = Some(level.into());
+        /// Keeps the rule to an encounter, or to a damage analysis.
+        in_encounter(is_in: bool) => |guard| guard.in_encounter = Some(is_in);
+    }
+
     /// Takes on the conditions of `other` as well.
     pub(crate) fn add(&mut self, other: Self) {
         macro_rules! add {
@@ -126,7 +187,9 @@ impl Guard {
         add!(
             outcome tag mode roll ability on_success damage_type natural_at_least natural_at_most
             damage_at_least hp_at_least hp_at_most round round_at_least round_at_most dice_match
-            target_can_act target_type killed allies_at_least foes_at_least;
+            target_can_act target_type killed allies_at_least foes_at_least
+            target_size_at_most target_has target_lacks target_hurt target_near bloodied unclaimed
+            against not_damage_type spell_level_at_most in_encounter;
             at_least at_most ruling
         );
     }
@@ -273,6 +336,14 @@ pub(crate) struct RuleSave {
 }
 
 impl RuleSave {
+    /// The check to get out of a grapple.
+    pub fn escape(dc: i32) -> Self {
+        Self {
+            or: Some(Ability::Dex),
+            nonmagical: true,
+            ..Self::new(Ability::Str, dc)
+        }
+    }
     pub fn new(ability: Ability, dc: i32) -> Self {
         Self {
             ability,
