@@ -10,8 +10,8 @@ use crate::rules::{Period, Window};
 use crate::{CheckKind, Error, Result};
 
 /// Further actions that only a spell can use, and that no spell can.
-const MAGIC_ACTION: &str = "magic_action";
-const NON_MAGIC_ACTION: &str = "non_magic_action";
+pub(super) const MAGIC_ACTION: &str = "magic_action";
+pub(super) const NON_MAGIC_ACTION: &str = "non_magic_action";
 
 impl Lowering<'_> {
     /// Makes an optional rule of the action window of each attack that has a cost.
@@ -30,11 +30,16 @@ impl Lowering<'_> {
             if let Some(mut lowered) = lowered.map_err(|error| error.under(&key))? {
                 lowered.effects.push(Effect::attacks(attack, count));
                 cast.bind(&mut lowered);
+                let [spell, cantrip] = ["spell", "weapon_cantrip"].map(|tag| self.tag(tag));
+                let tags = &self.model.attacks[attack].tags;
+                if cast.level.is_none() && (tags.contains(&spell) || tags.contains(&cantrip)) {
+                    lowered.spell_level = Some(0);
+                }
                 lowered.begins_concentration = self.model.attacks[attack]
                     .inflicts
                     .iter()
                     .any(|&(counter, _)| self.model.counters[counter].1.concentration);
-                self.model.rules.push(lowered);
+                self.add_rule(lowered);
             }
         }
         self.charge_for_bonus_attacks()?;

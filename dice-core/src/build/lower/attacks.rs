@@ -38,6 +38,9 @@ impl Lowering<'_> {
             self.model.challenges.push(Challenge {
                 judge,
                 ability,
+                or: None,
+                is_magical: false,
+                threatens: Default::default(),
                 setup,
             });
         }
@@ -66,16 +69,24 @@ impl Lowering<'_> {
         });
         for (challenge, target) in self.model.challenges[first..].iter_mut().zip(&self.targets) {
             challenge.ability = Some(target.better_save(ability, other));
+            (challenge.or, challenge.is_magical) = (other, is_magical);
         }
         Ok(first)
     }
 
-    /// How many targets an attack reaches.
-    fn area(&mut self, attack: &build::Attack, challenge: usize, key: &str) -> Result<u32> {
-        let area = self.scope.optional("area", &attack.area)?.unwrap_or(1);
+    /// How many targets an attack reaches, and whether that goes by its size.
+    fn area(&mut self, attack: &build::Attack, challenge: usize, key: &str) -> Result<(u32, bool)> {
+        /// What an area reaches among stated targets, which stand nowhere.
+        const USUAL_AREA: u32 = 2;
+        let stated = self.scope.optional("area", &attack.area)?;
+        let (area, is_by_size) = match (stated, attack.shape) {
+            (None | Some(0), Some(shape)) if self.in_encounter => (shape.reach(), true),
+            (None | Some(0), Some(_)) => (USUAL_AREA, false),
+            (stated, _) => (stated.unwrap_or(1), false),
+        };
         require(area > 0, "area", "an area reaches at least 1 target")?;
         if area == 1 {
-            return Ok(area);
+            return Ok((area, false));
         }
         let has_roll = self.model.challenges[challenge].judge.kind == CheckKind::Attack;
         require(
@@ -88,13 +99,13 @@ impl Lowering<'_> {
             "extra",
             "an area has one damage roll, so put all of it in `damage`",
         )?;
-        let is_lone = self.model.setting == Setting::Lone;
+        let is_lone = self.model.setting == Setting::Lone && !self.in_encounter;
         if is_lone && key.starts_with("attacks") && self.build.defences.is_none() {
             self.remarks.push(format!(
                 "{key}.area: there is one target; list `targets` for more"
             ));
         }
-        Ok(if is_lone { 1 } else { area })
+        Ok((if is_lone { 1 } else { area }, is_by_size))
     }
 
     fn attack_challenge(&mut self, attack: &build::Attack, tags: &[usize]) -> Result<usize> {
@@ -281,6 +292,25 @@ impl Lowering<'_> {
             types.clear();
         }
         let count = self.scope.number("count", &attack.count)?;
+        let (area, is_by_size) = self.area(attack, challenge, key)?;
+        let [
+            is_ranged,
+            says_melee,
+            is_spell,
+            is_magic,
+            is_magical,
+            is_cantrip,
+        ] = [
+            "ranged",
+            "melee",
+            "spell",
+            "magic",
+            "magical",
+            "weapon_cantrip",
+        ]
+        .map(|tag| tags.contains(&self.tag(tag)));
+        let has_save = attack.save.is_some();
+        let is_mundane = !(is_spell || is_magic) || is_cantrip;
         Ok(Attack {
             name: cast_name(&action.name, cast.level),
             family: action.name.clone(),
@@ -289,7 +319,11 @@ impl Lowering<'_> {
             count,
             listed: if cost.is_empty() { count } else { 0 },
             challenge,
-            area: self.area(attack, challenge, key)?,
+            area,
+            is_by_size,
+            is_ranged,
+            is_melee: !is_ranged && (says_melee || (is_mundane && !has_save && area == 1)),
+            is_nonmagical: is_mundane && !is_magical && !has_save,
             on_success: attack.save.as_ref().map(|save| save.on_success),
             modes: modes(&attack.mode, &self.scope).map_err(|error| error.under("mode"))?,
             tags,

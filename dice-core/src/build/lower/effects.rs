@@ -2,11 +2,11 @@
 
 use super::Lowering;
 use crate::attack::{Damage, Edit};
-use crate::build::{Change, DiceEdit, DiceScope, GrantedAttack};
-use crate::data::{Text, fold, require};
+use crate::build::{Change, DiceEdit, DiceScope, Gift, GrantedAttack};
+use crate::data::{Number, Text, fold, require};
 use crate::notation::terms::named_type;
 use crate::rules::Window;
-use crate::rules::{Aid, BONUS, BlowEffect, CheckEffect, Effect, Grant, ONCE_A_TURN};
+use crate::rules::{BONUS, BlowEffect, CheckEffect, Effect, Grant, ONCE_A_TURN, Outward};
 use crate::{Error, Fraction, Result};
 
 impl Lowering<'_> {
@@ -20,11 +20,51 @@ impl Lowering<'_> {
         Ok(damages.len() - 1)
     }
 
-    fn aid(&mut self, aid: Aid, key: &str, amount: &Text) -> Result<Effect> {
-        Ok(Effect::Aid(
-            aid,
-            self.damage(amount).map_err(|error| error.at_key(key))?,
-        ))
+    fn amount(&mut self, key: &str, amount: &Text) -> Result<usize> {
+        self.damage(amount).map_err(|error| error.at_key(key))
+    }
+
+    fn percentage(&self, key: &str, share: &Number<Fraction>) -> Result<u32> {
+        let share = self.scope.number(key, share)?;
+        require(share.is_chance(), key, "a share lies from 0 to 100%")?;
+        Ok((share * Fraction::from(100)).round() as u32)
+    }
+
+    fn gift(&mut self, gift: &Gift) -> Result<Effect> {
+        let counter = self.counter(&gift.counter)?;
+        require(
+            self.model.counters[counter].1.on_ally,
+            "counter",
+            "only a counter that is `on_ally` can be given",
+        )?;
+        let (value, count) = (
+            self.scope.number("value", &gift.value)?,
+            self.scope.number("count", &gift.count)?,
+        );
+        Ok(match self.in_encounter || gift.others_only {
+            true => Effect::Outward(Outward::Give {
+                counter,
+                value,
+                count,
+                to_self: !gift.others_only,
+            }),
+            // Alone, it gives to itself.
+            false => Effect::Set(counter, value),
+        })
+    }
+
+    /// Against a stated target, that is a blow for all the hit points that it had.
+    fn felling(&mut self, kills: bool) -> Result<Effect> {
+        let most = self
+            .model
+            .targets
+            .iter()
+            .filter_map(|target| target.hp)
+            .max();
+        Ok(match most.filter(|_| !self.in_encounter) {
+            Some(hp) => Effect::Deal(self.damage(&Text::of(hp))?),
+            None => Effect::Outward(Outward::Fell { kills }),
+        })
     }
 
     pub(super) fn bonus(&mut self, text: &Text) -> Result<CheckEffect> {
@@ -54,9 +94,13 @@ impl Lowering<'_> {
         BlowEffect::EditDice(self.model.damage_list.edits.len() - 1)
     }
 
-    pub(super) fn effect(&mut self, change: &Change, window: Window) -> Result<Vec<Effect>> {
-        require_window(change, window)?;
-        let (check, blow) = (Effect::Check, Effect::Blow);
+    pub(super) fn effect(
+        &mut self,
+        change: &Change,
+        rule: &crate::build::Rule,
+    ) -> Result<Vec<Effect>> {
+        require_window(change, rule.window)?;
+        let (check, blow, outward) = (Effect::Check, Effect::Blow, Effect::Outward);
         let effect = match change {
             Change::Set(values) => {
                 let values = self.counters("set", values)?;
@@ -86,7 +130,7 @@ impl Lowering<'_> {
                 return Ok(self.listed_attacks_again(&barred));
             }
             Change::Attack(granted) => {
-                return Ok(self.granted(&granted.0, window)?.into_iter().collect());
+                return Ok(self.granted(&granted.0, rule)?.into_iter().collect());
             }
             Change::EndAttacks => Effect::EndAttacks,
             Change::ForgoAttack => Effect::ForgoAttack,
@@ -131,9 +175,30 @@ impl Lowering<'_> {
                 )?;
                 blow(BlowEffect::DamageShare(share))
             }
-            Change::Heal(text) => self.aid(Aid::Heal, "heal", text)?,
-            Change::HealAlly(text) => self.aid(Aid::HealAlly, "heal_ally", text)?,
-            Change::TemporaryHp(text) => self.aid(Aid::Temporary, "temporary_hp", text)?,
+            Change::Heal(text) => outward(Outward::Heal(self.amount("heal", text)?)),
+            Change::HealAlly(text) => outward(Outward::HealAllies {
+                amount: self.amount("heal_ally", text)?,
+                count: 1,
+            }),
+            Change::HealAllies(all) => outward(Outward::HealAllies {
+                amount: self.amount("heal_allies.amount", &all.amount)?,
+                count: self.scope.number("heal_allies.count", &all.count)?,
+            }),
+            Change::TemporaryHp(text) => {
+                outward(Outward::TemporaryHp(self.amount("temporary_hp", text)?))
+            }
+            Change::Give(gift) => self.gift(gift).map_err(|error| error.under("give"))?,
+            Change::Absorb(text) => outward(Outward::Absorb(self.amount("absorb", text)?)),
+            Change::Drain(share) => outward(Outward::Drain(self.percentage("drain", share)?)),
+            Change::Leech(share) => outward(Outward::Leech(self.percentage("leech", share)?)),
+            Change::Fell => self.felling(false)?,
+            Change::Kill => self.felling(true)?,
+            Change::CounterSpell => outward(Outward::CounterSpell),
+            Change::StayUp(how) => outward(Outward::StayUp {
+                hp: self.scope.number("stay_up.hp", &how.hp)?.max(1),
+                dc: self.scope.optional("stay_up.dc", &how.dc)?,
+                adds_damage: how.plus_damage,
+            }),
             Change::Resist(name) => blow(BlowEffect::Resist(named_type(name)?)),
             Change::HalveDamage => blow(BlowEffect::Halve),
             Change::HoldDamage => blow(BlowEffect::Hold),
@@ -149,9 +214,15 @@ impl Lowering<'_> {
     }
 
     /// `None` if the attack is of another level.
-    fn granted(&mut self, granted: &GrantedAttack, window: Window) -> Result<Option<Effect>> {
+    fn granted(
+        &mut self,
+        granted: &GrantedAttack,
+        rule: &crate::build::Rule,
+    ) -> Result<Option<Effect>> {
+        let is_a_reply =
+            rule.window >= Window::OffTurn || rule.applies_to > crate::AppliesTo::AttacksOfSide;
         let grant = match granted.name.as_ref().filter(|name| !name.is_empty()) {
-            None if window == Window::OffTurn || granted.first.is_some() => {
+            None if is_a_reply || granted.first.is_some() => {
                 Grant::FirstPayable(self.opportunities(granted.first))
             }
             None => Grant::Present,

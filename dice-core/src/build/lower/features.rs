@@ -130,13 +130,15 @@ impl Lowering<'_> {
                 .map_err(from_parameter)?
             {
                 if !tags.is_empty() && !definition.anywhere.contains(&rule.name) {
-                    if rule.window.is_in_attack() {
+                    if rule.window.is_in_attack()
+                        && rule.applies_to <= crate::AppliesTo::AttacksOfSide
+                    {
                         lowered.guard.tags.push(tags.clone());
                     } else {
                         self.confine_grants(&mut lowered.effects, &tags);
                     }
                 }
-                self.model.rules.push(lowered);
+                self.add_rule(lowered);
             }
         }
         Ok(())

@@ -15,6 +15,12 @@ pub(super) struct Lowering<'a> {
     pub build: &'a Build,
     pub scope: Scope<'a>,
     pub targets: Vec<Stats>,
+    /// Whether it is for an encounter, where the one target stands for whoever is attacked.
+    pub in_encounter: bool,
+    /// The first of the model's damages that is this build's.
+    pub first_damage: usize,
+    /// How the feature that is being lowered is cast, if not from a slot.
+    pub innate: Option<Casting>,
     /// The folded names of all that is left out at this level, which other keys may still use.
     pub dormant: BTreeSet<String>,
     /// Whether a feature keeps the target from acting throughout.
@@ -24,6 +30,8 @@ pub(super) struct Lowering<'a> {
     pub kept_counters: BTreeSet<usize>,
     /// The attacks that have a cost, until rules are made of them.
     pub actions: Vec<Action>,
+    /// Each counter that was written, with its place and its key, until its rules are made.
+    pub written_counters: Vec<(usize, build::Counter, String)>,
     /// Rules that go after all that were written.
     pub after_all: Vec<Rule>,
     /// Notes that are found on the way.
@@ -60,4 +68,5 @@ pub(super) struct Casting {
     pub cost: Cost,
     /// The counter that must hold the level, for a spell that was cast before.
     pub held_in: Option<usize>,
+    pub is_spell: bool,
 }

@@ -4,8 +4,10 @@ mod actions;
 mod attacks;
 mod calendar;
 mod conditions;
+mod creature;
 mod effects;
 mod features;
+mod guards;
 mod lowering;
 mod names;
 mod notes;
@@ -18,17 +20,16 @@ mod upkeep;
 
 use std::collections::BTreeSet;
 
-pub(crate) use self::conditions::meaning;
+pub(crate) use self::creature::SharedLists;
 use self::lowering::{LONGEST_LIST, Lowering, each};
 use self::scope::Scope;
 pub(crate) use self::target::Stats;
 use crate::Target;
-use crate::attack::DamageList;
 use crate::build::{Build, LEVELS, Leveled};
 use crate::data::{fold, require};
 use crate::error::printable;
 use crate::limits::Meter;
-use crate::rules::{IMPLIED_TAGS, Model, Setting};
+use crate::rules::{Model, Setting};
 use crate::{Limits, Result};
 
 const RULINGS: [(&str, bool); 4] = [
@@ -44,10 +45,13 @@ impl Model {
         Self::at_level(build, level, None, meter).map_err(|error| build.source.place(error))
     }
 
-    /// The build against `foes`, whatever its own targets, rounds and objective.
-    pub fn in_encounter(build: &Build, foes: Vec<Stats>, meter: &Meter) -> Result<Self> {
+    /// The build as a creature of an encounter. Its places are in `lists`, which it adds to.
+    pub fn of_creature(build: &Build, lists: &mut SharedLists, meter: &Meter) -> Result<Self> {
         let level = build.level.unwrap_or(*LEVELS.start());
-        Self::at_level(build, level, Some(foes), meter).map_err(|error| build.source.place(error))
+        let model = Self::at_level(build, level, Some(std::mem::take(lists)), meter);
+        let mut model = model.map_err(|error| build.source.place(error))?;
+        *lists = SharedLists::taken_from(&mut model);
+        Ok(model)
     }
 
     /// The model at the build's level, or else at the first that will do. Whatever is left out
@@ -86,7 +90,7 @@ impl Model {
     fn at_level(
         build: &Build,
         level: u32,
-        foes: Option<Vec<Stats>>,
+        lists: Option<SharedLists>,
         meter: &Meter,
     ) -> Result<Self> {
         check_sizes(build)?;
@@ -96,18 +100,22 @@ impl Model {
             "this is 2014 or 2024",
         )?;
         let scope = Scope::new(build, level, meter)?;
-        let (setting, mut targets) = match foes {
-            Some(foes) => (Setting::Encounter, foes),
-            None => target::of_build(build, &scope)?,
+        let (in_encounter, lists) = (lists.is_some(), lists.unwrap_or_default());
+        let (setting, mut targets) = match in_encounter {
+            true => (
+                Setting::Lone,
+                vec![Stats::new(&Target::new().ac(0), "target", &scope)?],
+            ),
+            false => target::of_build(build, &scope)?,
         };
         build
             .defences
             .as_ref()
             .map(|own| Stats::new(own, "defences", &scope))
             .transpose()?;
-        let (rounds, (fights, short_rests)) = match setting {
-            Setting::Encounter => (u32::MAX, (1, 0)),
-            _ => (
+        let (rounds, (fights, short_rests)) = match in_encounter {
+            true => (u32::MAX, (1, 0)),
+            false => (
                 scope.number("rounds", &build.rounds)?,
                 calendar::day(build, &scope)?,
             ),
@@ -122,7 +130,7 @@ impl Model {
             .targets
             .iter()
             .chain([&build.target])
-            .filter(|_| setting != Setting::Encounter);
+            .filter(|_| !in_encounter);
         remarks.extend(listed.flat_map(|target| &target.left_out).map(|what| {
             format!(
                 "target.left_out: {} counts only in an encounter",
@@ -165,21 +173,25 @@ impl Model {
                 .collect(),
             shared: Vec::new(),
             challenges: Vec::new(),
-            damage_list: DamageList::default(),
-            bonuses: Vec::new(),
+            damage_list: lists.damage_list,
+            bonuses: lists.bonuses,
             persistent: Vec::new(),
-            tags: IMPLIED_TAGS.map(String::from).into(),
+            tags: lists.tags,
             notes: Vec::new(),
         };
         Lowering {
             build,
             scope,
             targets,
+            in_encounter,
+            first_damage: model.damage_list.damages.len(),
+            innate: None,
             dormant: BTreeSet::new(),
             is_target_helpless: false,
             for_encounters: BTreeSet::new(),
             kept_counters: BTreeSet::new(),
             actions: Vec::new(),
+            written_counters: Vec::new(),
             after_all: Vec::new(),
             remarks,
             model,
@@ -254,6 +266,7 @@ impl Lowering<'_> {
         self.own_counters()?;
         self.slot_counters()?;
         self.feature_counters(&features)?;
+        self.counter_rules()?;
         if build.is_pathfinder() {
             self.pathfinder_conditions();
         }
@@ -277,11 +290,16 @@ impl Lowering<'_> {
         })?;
         self.actions()?;
         self.persistent_damage()?;
-        self.legendary_resistance();
+        self.legendary_resistance()?;
         self.model.rules.append(&mut self.after_all);
-        self.require_able_targets();
-        self.copy_rules_for_targets();
-        self.concentration()?;
+        self.bar_own_rules();
+        if self.in_encounter {
+            self.finish_creature();
+        } else {
+            self.settle_conditions();
+            self.copy_rules_for_targets();
+            self.concentration()?;
+        }
         self.model.level =
             (build.level.is_some() || self.scope.depends_on_level()).then_some(self.scope.level);
         self.model.notes = notes::write(&self, &features);

@@ -8,7 +8,7 @@ use crate::build;
 use crate::build::Change;
 use crate::data::{Amounts, Number, Numeric, fold, require, split_list};
 use crate::rules::Period;
-use crate::rules::{BONUS, Cost, Counter, IMPLIED_TAGS, Sharing};
+use crate::rules::{BONUS, Cost, Counter, Expiry, IMPLIED_TAGS, Release};
 use crate::{Error, Result};
 
 pub(super) const ACTION: &str = "action";
@@ -47,7 +47,6 @@ impl Lowering<'_> {
                 .map_err(|error| error.under(name).under("rulings"))?;
             self.model.rulings.insert(known, holds);
         }
-        self.model.damage_list.crit_doubles_flat = self.model.rulings["crit_doubles_flat"];
         Ok(())
     }
 
@@ -100,21 +99,81 @@ impl Lowering<'_> {
             "regain",
             "this is for a counter that lasts the day; set `reset = \"day\"`",
         )?;
+        let is_about_a_bearer = !counter.condition.is_empty()
+            || counter.save_ends.is_some()
+            || counter.escape.is_some();
+        let on_target = counter.on_target || (is_about_a_bearer && !counter.on_ally);
+        require(
+            !(counter.on_target && counter.on_ally),
+            "on_ally",
+            "a counter is `on_target` or `on_ally`, not both",
+        )?;
+        let is_bearers = matches!(
+            counter.expires,
+            Some(Expiry::StartOfBearersTurn | Expiry::EndOfBearersTurn)
+        );
+        for (key, is_set) in [
+            ("wake", counter.wake),
+            ("on_damage", counter.on_damage.is_some()),
+            ("expires", is_bearers),
+        ] {
+            require(
+                !is_set || on_target || counter.on_ally,
+                key,
+                "this needs a bearer; set `on_target` or `on_ally`",
+            )?;
+        }
+        let repeats =
+            counter.worsens_to.is_some() || counter.on_damage == Some(crate::rules::OnDamage::Save);
+        require(
+            !repeats || counter.save_ends.is_some(),
+            "save_ends",
+            "this key is missing",
+        )?;
+        let (expires, duration) = match counter.expires {
+            // A stated target has its turn between two of the attacker's.
+            Some(Expiry::StartOfBearersTurn) if !self.in_encounter && on_target => {
+                (Some(Expiry::EndOfTurn), None)
+            }
+            Some(Expiry::EndOfBearersTurn) if !self.in_encounter && !on_target => {
+                (Some(Expiry::EndOfNextTurn), None)
+            }
+            _ if is_bearers && !self.in_encounter => (None, Some(1)),
+            expires => (expires, duration),
+        };
+        let release = |save: &Option<build::RuleSave>| -> Result<_> {
+            let Some(save) = save else { return Ok(None) };
+            let dc = self.scope.number("save.dc", &save.dc)?;
+            Ok(Some(Release {
+                ability: save.ability,
+                or: save.or,
+                dc,
+                is_magical: !save.nonmagical,
+            }))
+        };
         Ok(Counter {
             start,
             most,
             regain: regain.unwrap_or(0),
             reset: counter.reset,
-            expires: counter.expires,
+            expires,
             duration: duration.map(|rounds| rounds.min(LONGEST_DURATION) as u16),
             concentration: counter.concentration,
-            on_target: counter.on_target
-                || counter.condition.is_some()
-                || counter.save_ends.is_some(),
+            is_sustained: counter.sustained
+                || counter.condition.contains(&crate::Condition::Grappled),
+            on_target,
+            on_ally: counter.on_ally,
+            is_mark: self.in_encounter && (on_target || counter.on_ally),
             // The rules used on an attack already say what it would.
             is_internal: matches!(counter.reset, Period::Attack | Period::Action),
-            condition: counter.condition,
-            sharing: Sharing::Private,
+            conditions: counter.condition.iter().copied().collect(),
+            needs: counter.condition.first().copied(),
+            bars: counter.bars.iter().copied().collect(),
+            save_ends: release(&counter.save_ends)?,
+            escape: release(&counter.escape)?,
+            can_wake: counter.wake,
+            on_damage: counter.on_damage,
+            spell: None,
         })
     }
 
@@ -125,7 +184,9 @@ impl Lowering<'_> {
         key: &str,
     ) -> Result<()> {
         let counter = self.declare(name, self.bound_counter(written)?);
-        self.counter_rules(counter, written, key)
+        self.written_counters
+            .push((counter, written.clone(), key.into()));
+        Ok(())
     }
 
     pub(super) fn declare(&mut self, name: &str, counter: Counter) -> usize {
@@ -141,9 +202,10 @@ impl Lowering<'_> {
             } else {
                 format!("{name} (target {})", place + 1)
             };
-            let is_immune = counter
-                .condition
-                .is_some_and(|own| target.condition_immune.contains(&own));
+            let is_immune = counter.on_target
+                && counter
+                    .needs
+                    .is_some_and(|own| target.condition_immune.has(own));
             let (start, most) = if is_immune {
                 (0, 0)
             } else {
@@ -154,6 +216,7 @@ impl Lowering<'_> {
                 Counter {
                     start,
                     most,
+                    is_mark: self.in_encounter && (counter.on_target || counter.on_ally),
                     ..counter.clone()
                 },
             ));

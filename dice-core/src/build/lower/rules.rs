@@ -1,16 +1,13 @@
-//! Rules, their guards and their fixed policies.
-
-use std::ops::RangeInclusive;
+//! Rules and their fixed policies.
 
 use super::features::Listed;
-use super::names::BONUS_ACTION;
+use super::names::{BONUS_ACTION, REACTION};
 use super::{Lowering, each};
 use crate::build;
-use crate::data::{fold, require};
-use crate::notation::terms::named_type;
-use crate::rules::{AppliesTo, UsePolicy, Window};
-use crate::rules::{BlowEffect, Decider, Effect, Guard, Rule, Setting};
-use crate::{CheckKind, Error, Fraction, Mode, Result};
+use crate::data::{Flags, fold, require};
+use crate::error::quote;
+use crate::rules::{AppliesTo, BlowEffect, Decider, Effect, Rule, UsePolicy, Window};
+use crate::{CheckKind, Error, Fraction, Result};
 
 impl Lowering<'_> {
     pub(super) fn policy(
@@ -27,7 +24,7 @@ impl Lowering<'_> {
         let is_meant = |rule: &Rule| rule.answers_to(name) || keys.contains(&rule.key);
         let optional = || self.model.rules.iter().filter(|rule| rule.is_optional());
         if !optional().any(is_meant) {
-            if self.dormant.contains(&fold(name)) {
+            if self.dormant.contains(&fold(name)) || self.model.shared.iter().any(is_meant) {
                 return Ok(());
             }
             return Err(match self.model.rules.iter().any(is_meant) {
@@ -54,7 +51,7 @@ impl Lowering<'_> {
                 .map_err(|error| error.under("when.tag"))?;
         }
         let lowered = self.rules(rule, rule.name.split(':').next().map(str::trim), key)?;
-        self.model.rules.extend(lowered);
+        lowered.into_iter().for_each(|rule| self.add_rule(rule));
         self.require_within_reach("cost", &rule.cost)?;
         self.require_within_reach("when.at_least", &rule.when.at_least)
     }
@@ -70,56 +67,145 @@ impl Lowering<'_> {
         for cast in self.casts(&rule.slot, rule.slot_of.as_deref(), !rule.not_a_spell, key)? {
             if let Some(mut lowered) = self.casting(&cast, |this| this.rule(rule, origin, key))? {
                 cast.bind(&mut lowered);
-                if rule.applies_to != AppliesTo::OwnAttacks {
-                    self.require_shareable(&lowered)?;
-                    self.model.shared.push((rule.applies_to, lowered.clone()));
-                }
-                if matches!(
-                    rule.applies_to,
-                    AppliesTo::OwnAttacks | AppliesTo::AttacksOfSide
-                ) {
-                    all.push(lowered);
-                }
+                all.push(lowered);
             }
         }
         Ok(all)
     }
 
-    /// A rule about the attacks of others can edit those, and its own counters.
-    fn require_shareable(&self, rule: &Rule) -> Result<()> {
-        let fits = |effect: &Effect| match effect {
-            Effect::Set(..) | Effect::Add(..) | Effect::Check(_) => true,
-            Effect::Blow(effect) => matches!(
-                effect,
-                BlowEffect::AddDamage(_)
-                    | BlowEffect::DamageShare(_)
-                    | BlowEffect::Resist(_)
-                    | BlowEffect::Halve
-            ),
-            _ => false,
+    /// Adds a rule to the model, as often as it can come up.
+    pub(super) fn add_rule(&mut self, mut rule: Rule) {
+        let rules = &mut self.model.rules;
+        if rule.applies_to == AppliesTo::AttacksOfSide && self.in_encounter {
+            rules.push(Rule {
+                applies_to: AppliesTo::OwnAttacks,
+                ..rule.clone()
+            });
+        }
+        if self.in_encounter {
+            return rules.push(rule);
+        }
+        // Each stated target has a turn, and they all come between two of the attacker's.
+        let turns = if rule.window == Window::AfterFoeTurn {
+            self.model.targets.len()
+        } else {
+            1
         };
-        let is_on_target = |counter: usize| self.model.counters[counter].1.on_target;
+        (rule.window, rule.applies_to) = (rule.window.min(Window::OffTurn), AppliesTo::OwnAttacks);
+        for turn in 1..turns {
+            let group = rule.group.as_ref().map(|group| format!("{group} {turn}"));
+            rules.push(Rule {
+                group,
+                ..rule.clone()
+            });
+        }
+        rules.push(rule);
+    }
+
+    /// Says why a rule about the attacks of others cannot work, if so.
+    fn require_shareable(&self, rule: &Rule) -> Result<()> {
         require(
-            rule.window.is_in_attack()
-                && rule.window != Window::DamageSeen
-                && rule.save.is_none()
-                && rule.effects.iter().all(fits)
-                && rule.guard.hp.is_none()
-                && !rule.reads().chain(rule.writes()).any(is_on_target),
+            rule.window.is_in_attack() && rule.window != Window::DamageSeen,
+            "window",
+            "a rule with `applies_to` needs a window of an attack, other than `damage_seen`",
+        )?;
+        let needs_own_attack = |effect: &Effect| {
+            let picks_dice = matches!(
+                effect,
+                Effect::Blow(BlowEffect::BestOfTwo { .. } | BlowEffect::Hold)
+            );
+            picks_dice || matches!(effect, Effect::EndAttacks | Effect::AnotherTurn)
+        };
+        require(
+            !rule.effects.iter().any(needs_own_attack),
+            "effects",
+            "`best_of_two`, `hold_damage` and `end_attacks` work only on the build's own attacks; remove them, or `applies_to`",
+        )?;
+        let is_on_a_bearer = |counter: usize| {
+            self.model.counters[counter].1.on_target || self.model.counters[counter].1.on_ally
+        };
+        require(
+            rule.applies_to < AppliesTo::AttacksByBearer || rule.reads().any(is_on_a_bearer),
             "applies_to",
-            "such a rule can change the roll, the amount of the damage and its owner's own counters, within an attack and with no save",
+            "this needs a bearer; name a counter that is `on_target` or `on_ally` in the rule's `when` or `cost`",
         )
+    }
+
+    /// Whether the rule can apply to the attacks of a build that is alone with its targets.
+    fn is_about_own_attacks(&self, rule: &Rule) -> bool {
+        let reads = |is_on_ally: bool| {
+            rule.reads().any(|counter| {
+                let own = &self.model.counters[counter].1;
+                if is_on_ally {
+                    own.on_ally
+                } else {
+                    own.on_target
+                }
+            })
+        };
+        match rule.applies_to {
+            AppliesTo::OwnAttacks | AppliesTo::AttacksOfSide => !rule.window.needs_an_encounter(),
+            AppliesTo::AttacksByBearer => reads(true),
+            AppliesTo::AttacksOnBearer => reads(false),
+            AppliesTo::AttacksOnSelf | AppliesTo::AttacksOnSide => false,
+        }
+    }
+
+    /// The rule as it is against stated targets, unless it then does nothing.
+    fn for_analysis(&mut self, mut rule: Rule, written: &build::Rule) -> Result<Option<Rule>> {
+        let can_hold = self
+            .settle_facts(&mut rule.guard, written.when.killed)
+            .map_err(|error| error.under("when"))?;
+        if !can_hold && written.when.killed == Some(true) && rule.key.starts_with("rules") {
+            let key = &rule.key;
+            self.remarks.push(format!(
+                "{key}.when.killed: only `targets` with hit points can be brought down"
+            ));
+        }
+        let whole = rule.clone();
+        let is_outward = |effect: &Effect| matches!(effect, Effect::Outward(_));
+        rule.otherwise -= rule.effects[rule.branch(false)]
+            .iter()
+            .filter(|effect| is_outward(effect))
+            .count();
+        rule.effects.retain(|effect| !is_outward(effect));
+        let is_idle = !can_hold
+            || !self.is_about_own_attacks(&rule)
+            || written.when.in_encounter == Some(true)
+            || (rule.effects.is_empty() && whole.outward().next().is_some());
+        if is_idle || rule.applies_to != AppliesTo::OwnAttacks {
+            self.for_encounters.insert(rule.key.clone());
+            self.kept_counters.extend(rule.reads().chain(rule.writes()));
+            self.model.shared.push(whole);
+        }
+        Ok((!is_idle).then_some(rule))
+    }
+
+    /// The rule as it is in an encounter, unless it only stands in for what happens there.
+    fn for_encounter(&mut self, rule: Rule, written: &build::Rule) -> Option<Rule> {
+        let is_reaction = self.model.amount(&rule.cost, REACTION) > 0 && rule.grants_attacks();
+        let lacks_trigger =
+            rule.window == Window::OffTurn && written.chance.is_some() && is_reaction;
+        if lacks_trigger && written.when.in_encounter.is_none() {
+            let (key, name) = (&rule.key, quote(&rule.name));
+            self.remarks.push(format!("{key}: {name} has a `chance` in place of a trigger, so it is never used in an encounter"));
+        }
+        if lacks_trigger || written.when.in_encounter == Some(false) {
+            self.model.shared.push(rule);
+            return None;
+        }
+        Some(rule)
     }
 
     fn effects(
         &mut self,
         list: &str,
         written: &[build::Effect],
-        window: Window,
+        rule: &build::Rule,
     ) -> Result<Vec<Effect>> {
         let mut effects = Vec::new();
         each(list, written, |_, effect, _| {
-            effects.extend(self.effect(&effect.0, window)?);
+            effects.extend(self.effect(&effect.0, rule)?);
             Ok(())
         })?;
         Ok(effects)
@@ -135,14 +221,9 @@ impl Lowering<'_> {
         let mut guard = self
             .guard(&rule.when, rule.window)
             .map_err(|error| error.under("when"))?;
-        let hp = guard.hp.take_if(|_| self.model.setting != Setting::Lone);
-        let bounds = self
-            .bounds_on_sides(&rule.when, hp)
-            .map_err(|error| error.under("when"))?;
-        guard.counters.extend(bounds.iter().flatten().cloned());
         if rule.effects.iter().any(|effect| effect.0.edits_the_d20()) {
             // An ability can only mean a save.
-            let kind = if guard.abilities.is_empty() {
+            let kind = if guard.abilities.is_empty() && rule.when.against.is_empty() {
                 CheckKind::Attack
             } else {
                 CheckKind::Save
@@ -154,8 +235,8 @@ impl Lowering<'_> {
             .optional("chance", &rule.chance)?
             .unwrap_or(Fraction::ONE);
         require(chance.is_chance(), "chance", "a chance lies from 0 to 100%")?;
-        let effects = self.effects("effects", &rule.effects, rule.window)?;
-        let otherwise = self.effects("otherwise", &rule.otherwise, rule.window)?;
+        let effects = self.effects("effects", &rule.effects, rule)?;
+        let otherwise = self.effects("otherwise", &rule.otherwise, rule)?;
         require(
             otherwise.is_empty() || rule.save.is_some() || rule.chance.is_some(),
             "otherwise",
@@ -175,6 +256,10 @@ impl Lowering<'_> {
             origin: origin.map(Into::into),
             key: key.into(),
             window: rule.window,
+            applies_to: rule.applies_to,
+            spell_level: None,
+            uses: Flags::EMPTY,
+            unique: 0,
             guard,
             is_bonus_action: self.model.amount(&cost, BONUS_ACTION) > 0,
             cost,
@@ -197,151 +282,12 @@ impl Lowering<'_> {
                 return Ok(None);
             }
         }
-        if bounds.is_none() && rule.when.killed.is_some() && key.starts_with("rules") {
-            self.remarks.push(format!(
-                "{key}.when.killed: only `targets` with hit points can be brought down"
-            ));
+        if rule.applies_to != AppliesTo::OwnAttacks {
+            self.require_shareable(&lowered)?;
         }
-        let is_idle = bounds.is_none()
-            || !self
-                .model
-                .targets
-                .iter()
-                .any(|target| lowered.guard.suits_type(target.kind))
-            || (lowered.aid().is_some() && self.model.setting != Setting::Encounter);
-        if is_idle || rule.applies_to != AppliesTo::OwnAttacks {
-            self.for_encounters.insert(key.into());
-            self.kept_counters
-                .extend(lowered.reads().chain(lowered.writes()));
+        match self.in_encounter {
+            true => Ok(self.for_encounter(lowered, rule)),
+            false => self.for_analysis(lowered, rule),
         }
-        Ok((!is_idle).then_some(lowered))
     }
-
-    fn guard(&mut self, guard: &build::Guard, window: Window) -> Result<Guard> {
-        if let Some(key) = guard.set_twice {
-            let message = "two calls of `when` give this different values; give it once";
-            return Err(Error::data(message).under(key));
-        }
-        require_known(guard, window)?;
-        let mut counters = Vec::new();
-        for (counter, least) in self.counters("at_least", &guard.at_least)? {
-            counters.push((counter, least..=u32::MAX));
-        }
-        for (counter, most) in self.counters("at_most", &guard.at_most)? {
-            counters.push((counter, 0..=most));
-        }
-        let round = self.scope.optional("round", &guard.round)?;
-        let from = self
-            .scope
-            .optional("round_at_least", &guard.round_at_least)?;
-        let to = self.scope.optional("round_at_most", &guard.round_at_most)?;
-        for rounds in [range(round, round), range(from, to)].into_iter().flatten() {
-            require(*rounds.end() > 0, "round", "rounds are counted from 1")?;
-            // The counter need not go past the last round that the guard tells apart.
-            let most = rounds.end().checked_add(1).unwrap_or(*rounds.start());
-            counters.push((self.round_counter(most), rounds));
-        }
-        let [tags, not_tags] = [&guard.tag, &guard.not_tag].map(|names| {
-            let names = self.listed_tags(names).into_iter();
-            names.map(|tag| self.tag(tag)).collect::<Vec<_>>()
-        });
-        let mut modes = guard.mode.to_vec();
-        modes.extend(
-            modes
-                .contains(&Mode::Advantage)
-                .then_some(Mode::ElvenAccuracy),
-        );
-        let types = guard.damage_type.iter().map(|name| named_type(name));
-        let bound = |key, number| self.scope.optional(key, number);
-        Ok(Guard {
-            target: None,
-            attack: None,
-            target_types: guard.target_type.to_vec(),
-            not_target_types: guard.not_target_type.to_vec(),
-            target_can_act: guard.target_can_act,
-            dice_match: guard.dice_match,
-            outcomes: guard.outcome.to_vec(),
-            tags: if tags.is_empty() {
-                Vec::new()
-            } else {
-                vec![tags]
-            },
-            not_tags,
-            types: types
-                .collect::<Result<_>>()
-                .map_err(|error| error.under("damage_type"))?,
-            modes,
-            roll: guard.roll,
-            abilities: guard
-                .ability
-                .iter()
-                .flat_map(|&ability| [ability, ability.counterpart()])
-                .collect(),
-            on_success: guard.on_success,
-            natural: range(
-                bound("natural_at_least", &guard.natural_at_least)?,
-                bound("natural_at_most", &guard.natural_at_most)?,
-            ),
-            counters,
-            damage_at_least: bound("damage_at_least", &guard.damage_at_least)?.unwrap_or(0),
-            hp: range(
-                bound("hp_at_least", &guard.hp_at_least)?,
-                bound("hp_at_most", &guard.hp_at_most)?,
-            ),
-        })
-    }
-}
-
-fn range(least: Option<u32>, most: Option<u32>) -> Option<RangeInclusive<u32>> {
-    least
-        .or(most)
-        .map(|_| least.unwrap_or(0)..=most.unwrap_or(u32::MAX))
-}
-
-/// A guard may ask only about what its window has revealed.
-fn require_known(guard: &build::Guard, window: Window) -> Result<()> {
-    for (key, is_set, known_from) in [
-        ("tag", !guard.tag.is_empty(), Window::BeforeAttack),
-        ("not_tag", !guard.not_tag.is_empty(), Window::BeforeAttack),
-        (
-            "damage_type",
-            !guard.damage_type.is_empty(),
-            Window::BeforeRoll,
-        ),
-        ("mode", !guard.mode.is_empty(), Window::BeforeRoll),
-        ("roll", guard.roll.is_some(), Window::BeforeAttack),
-        ("ability", !guard.ability.is_empty(), Window::BeforeRoll),
-        ("on_success", guard.on_success.is_some(), Window::BeforeRoll),
-        (
-            "natural_at_least",
-            guard.natural_at_least.is_some(),
-            Window::RollSeen,
-        ),
-        (
-            "natural_at_most",
-            guard.natural_at_most.is_some(),
-            Window::RollSeen,
-        ),
-        ("killed", guard.killed.is_some(), Window::DamageDealt),
-        (
-            "dice_match",
-            guard.dice_match.is_some(),
-            Window::DamageDealt,
-        ),
-        ("outcome", !guard.outcome.is_empty(), Window::RollSeen),
-        (
-            "damage_at_least",
-            guard.damage_at_least.is_some(),
-            Window::DamageDealt,
-        ),
-    ] {
-        require(
-            !is_set || (known_from..=Window::DamageDealt).contains(&window),
-            key,
-            format_args!(
-                "this is not known in the `{window}` window, only from `{known_from}` to the end of an attack"
-            ),
-        )?;
-    }
-    Ok(())
 }

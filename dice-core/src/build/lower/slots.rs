@@ -35,6 +35,7 @@ impl Casting {
     pub fn bind(&self, rule: &mut Rule) {
         let Some(level) = self.level else { return };
         rule.cost.extend(&self.cost);
+        rule.spell_level = Some(level).filter(|_| self.is_spell && self.held_in.is_none());
         rule.guard
             .counters
             .extend(self.held_in.map(|counter| (counter, level..=level)));
@@ -105,6 +106,23 @@ impl Lowering<'_> {
             "slot",
             "slots go up to level 9",
         )?;
+        let held_in = slot_of
+            .map(|name| self.counter(name))
+            .transpose()
+            .map_err(|error| error.under("slot_of"))?;
+        if let Some(innate) = self.innate.clone() {
+            let cost = if held_in.is_some() {
+                Vec::new()
+            } else {
+                innate.cost
+            };
+            return Ok(vec![Casting {
+                level: innate.level.max(Some(least)),
+                cost,
+                held_in,
+                is_spell,
+            }]);
+        }
         let with_counter = |level| Some((level, self.model.find_counter(&slot_counter(level))?));
         let mut levels: Vec<_> = SLOT_LEVELS.filter_map(with_counter).collect();
         if levels.is_empty() && self.build.slots.is_none() {
@@ -120,10 +138,6 @@ impl Lowering<'_> {
                 "{key}: there is no slot of level {least} or higher, so this is never cast"
             ));
         }
-        let held_in = slot_of
-            .map(|name| self.counter(name))
-            .transpose()
-            .map_err(|error| error.under("slot_of"))?;
         let has_one_slot_a_turn = self.build.year() == Some(Year::Of2024);
         let a_turn = match self.model.find_counter(SLOT_A_TURN) {
             _ if !is_spell => None,
@@ -141,6 +155,7 @@ impl Lowering<'_> {
                 level: Some(level),
                 cost: paid.map(|counter| (counter, 1)).collect(),
                 held_in,
+                is_spell,
             }
         };
         Ok(levels.into_iter().map(cast).collect())

@@ -3,12 +3,13 @@
 use super::scope::Scope;
 use crate::attack::{Defence, Defences};
 use crate::build::{Build, Change, Effect, LEVELS, Leveled, Rule};
-use crate::data::{fold, require};
+use crate::data::{Flags, Text, require};
+use crate::distribution::Table;
 use crate::limits::Meter;
 use crate::notation::terms::named_type;
 use crate::rules::{AppliesTo, Condition};
 use crate::rules::{Foe, Setting};
-use crate::{Ability, Error, Fraction, Limits, Result, Target};
+use crate::{Ability, Error, Fraction, Limits, Rank, Result, Target};
 
 /// Each damage type that a defence names, with its key and what it does.
 pub(super) fn typed_defences(
@@ -20,6 +21,16 @@ pub(super) fn typed_defences(
         ("immune", &target.immune, Defence::Immune),
         ("resistant", &target.resistant, Defence::Resistant),
         ("vulnerable", &target.vulnerable, Defence::Vulnerable),
+        (
+            "immune_nonmagical",
+            &target.immune_nonmagical,
+            Defence::ImmuneToNonmagical,
+        ),
+        (
+            "resistant_nonmagical",
+            &target.resistant_nonmagical,
+            Defence::ResistantToNonmagical,
+        ),
     ] {
         all.extend(names.iter().map(|name| (key, name, defence)));
     }
@@ -44,26 +55,25 @@ pub(super) fn typed_defences(
 /// More would only be refused later, and more slowly.
 const MOST_TARGETS: usize = 32;
 
-/// Conditions of the game that change nothing here, and so need no immunity.
-const HARMLESS: [&str; 6] = [
-    "charmed",
-    "deafened",
-    "exhaustion",
-    "grappled",
-    "invisible",
-    "petrified",
-];
-
 /// A target with its formulas worked out.
 #[derive(Clone)]
 pub(crate) struct Stats {
     pub foe: Foe,
     saves: Vec<(Ability, i32)>,
     pub initiative: i32,
-    pub(super) legendary_resistance: u32,
-    pub(super) magic_resistance: bool,
-    pub(super) condition_immune: Vec<Condition>,
-    pub(super) defences: Defences,
+    pub legendary_resistance: u32,
+    pub magic_resistance: bool,
+    pub condition_immune: Flags<Condition>,
+    pub defences: Defences,
+    /// Its hit points when it is unhurt. Those of `foe` are what it comes with.
+    pub most_hp: Option<u32>,
+    pub initiative_advantage: bool,
+    pub rank: Rank,
+    pub flies: bool,
+    pub lingers: bool,
+    pub escape_bonus: Option<i32>,
+    /// What each kind of Hit Die heals, and how many it has.
+    pub hit_dice: Vec<(Table, u32)>,
 }
 
 /// The build's target, or each of its targets as often as it is counted.
@@ -117,7 +127,11 @@ pub(crate) fn as_target(build: &Build) -> Result<Target> {
         let heals = |effect: &Effect| {
             matches!(
                 effect.0,
-                Change::Heal(_) | Change::HealAlly(_) | Change::TemporaryHp(_)
+                Change::Heal(_)
+                    | Change::HealAlly(_)
+                    | Change::HealAllies(_)
+                    | Change::StayUp(_)
+                    | Change::TemporaryHp(_)
             )
         };
         let guards = matches!(
@@ -151,12 +165,14 @@ fn own_defences(build: &Build, meter: &Meter) -> Result<Target> {
         for (key, number) in [
             ("ac", own.ac.as_mut()),
             ("initiative", Some(&mut own.initiative)),
+            ("escape_bonus", own.escape_bonus.as_mut()),
         ] {
             scope.settle(key, number)?;
         }
         for (key, number) in [
             ("hp", own.hp.as_mut()),
             ("count", own.count.as_mut()),
+            ("start_hp", own.start_hp.as_mut()),
             ("reduction", Some(&mut own.reduction)),
             ("least_damage", Some(&mut own.least_damage)),
             ("legendary_resistance", Some(&mut own.legendary_resistance)),
@@ -164,20 +180,24 @@ fn own_defences(build: &Build, meter: &Meter) -> Result<Target> {
             scope.settle(key, number)?;
         }
         scope.settle("multiplier", own.multiplier.as_mut())?;
+        scope.settle("hit_dice", own.hit_dice.values_mut())?;
         scope.settle("saves", own.saves.values_mut())?;
         scope.settle("flat_weakness", own.flat_weakness.values_mut())?;
         scope.settle("flat_resistance", own.flat_resistance.values_mut())
     };
     settle().map_err(|error| error.under("defences"))?;
+    own.count = build.count.map(Into::into).or(own.count);
     own.name = own.name.or_else(|| build.name.clone());
     Ok(own)
 }
 
 impl Stats {
-    /// Those of a creature in an encounter.
-    pub fn of_defences(build: &Build, meter: &Meter) -> Result<Self> {
+    /// Those of a creature in an encounter, and how many there are like it.
+    pub fn of_defences(build: &Build, meter: &Meter) -> Result<(Self, u32)> {
         let scope = Scope::new(build, build.level.unwrap_or(*LEVELS.start()), meter)?;
-        Self::new(&own_defences(build, meter)?, "defences", &scope)
+        let own = own_defences(build, meter)?;
+        let count = scope.optional("defences.count", &own.count)?.unwrap_or(1);
+        Ok((Self::new(&own, "defences", &scope)?, count))
     }
 
     pub(super) fn new(target: &Target, key: &str, scope: &Scope) -> Result<Self> {
@@ -187,6 +207,23 @@ impl Stats {
     fn read(target: &Target, key: &str, scope: &Scope) -> Result<Self> {
         let hp = scope.optional("hp", &target.hp)?;
         require(hp != Some(0), "hp", "a target needs at least 1 hit point")?;
+        let start_hp = scope.optional("start_hp", &target.start_hp)?;
+        require(start_hp <= hp, "start_hp", "this cannot be more than `hp`")?;
+        require(
+            start_hp != Some(0) || key == "defences",
+            "start_hp",
+            "a target needs at least 1 hit point",
+        )?;
+        let mut hit_dice = Vec::new();
+        for (die, count) in &target.hit_dice {
+            let table = scope
+                .expr(&Text::of(die))
+                .and_then(|die| die.table_within(scope.meter));
+            hit_dice.push((
+                table.map_err(|error| error.at_key("hit_dice"))?,
+                scope.number("hit_dice", count)?,
+            ));
+        }
         let multiplier = scope
             .optional("multiplier", &target.multiplier)?
             .unwrap_or(Fraction::ONE);
@@ -201,11 +238,11 @@ impl Stats {
         for (&ability, bonus) in &target.saves {
             saves.push((ability, scope.number(&format!("saves.{ability}"), bonus)?));
         }
-        let conditions = target
+        let conditions: Result<_> = target
             .condition_immune
             .iter()
-            .filter(|name| !HARMLESS.contains(&&*fold(name)));
-        let conditions: Result<_> = conditions.map(|name| name.parse()).collect();
+            .map(|name| name.parse())
+            .collect();
         let reduction = scope.number("reduction", &target.reduction)?;
         let least = scope.number("least_damage", &target.least_damage)?;
         Ok(Self {
@@ -213,9 +250,17 @@ impl Stats {
                 name: target.name.clone(),
                 key: key.into(),
                 ac: scope.optional("ac", &target.ac)?,
-                hp,
+                hp: start_hp.or(hp),
                 kind: target.kind,
+                size: target.size,
             },
+            most_hp: hp,
+            initiative_advantage: target.initiative_advantage,
+            rank: target.rank.unwrap_or_default(),
+            flies: target.flies,
+            lingers: target.lingers,
+            escape_bonus: scope.optional("escape_bonus", &target.escape_bonus)?,
+            hit_dice,
             saves,
             initiative: scope.number("initiative", &target.initiative)?,
             legendary_resistance: scope

@@ -1,7 +1,5 @@
 //! Several targets: their hit points as counters, and a copy for each of what is on a target.
 
-use std::ops::RangeInclusive;
-
 use super::Lowering;
 use super::features::Listed;
 use crate::Result;
@@ -9,7 +7,7 @@ use crate::build;
 use crate::build::Change;
 use crate::data::require;
 use crate::rules::Period;
-use crate::rules::{AIM, ALLIES, Counter, Effect, FOES, Setting, Sharing};
+use crate::rules::{Counter, Effect, Fact, Guard, Model, Setting};
 
 impl Lowering<'_> {
     /// A lone target that never falls stands for a second like it, if some rule needs one.
@@ -32,7 +30,7 @@ impl Lowering<'_> {
         let Some(key) = of_features
             .map(|feature| feature.key.clone())
             .or(own)
-            .filter(|_| self.model.setting == Setting::Lone)
+            .filter(|_| self.model.setting == Setting::Lone && !self.in_encounter)
         else {
             return;
         };
@@ -53,84 +51,68 @@ impl Lowering<'_> {
         {
             return;
         }
-        let is_encounter = self.model.setting == Setting::Encounter;
         self.model.hp_counter = Some(self.model.counters.len());
         for (number, foe) in (1..).zip(&self.model.targets) {
             let counter = Counter {
                 on_target: true,
                 is_internal: foe.hp.is_none(),
-                sharing: if is_encounter {
-                    Sharing::Foreign
-                } else {
-                    Sharing::Private
-                },
                 ..Counter::of(foe.hp.unwrap_or(1), Period::Day)
             };
             self.model
                 .counters
                 .push((format!("hp of target {number}"), counter));
         }
-        if is_encounter {
-            self.told(AIM, self.model.targets.len() as u32);
-        }
     }
 
-    /// A counter that an encounter fills in, as far as `most`.
-    fn told(&mut self, name: &str, most: u32) -> usize {
-        let counter = self.internal_counter(
-            name,
-            Counter {
-                reset: Period::Day,
-                sharing: Sharing::Foreign,
-                ..Counter::default()
-            },
-        );
-        let own = &mut self.model.counters[counter].1;
-        own.most = own.most.max(most);
-        counter
-    }
-
-    /// The bounds on counters that a guard's keys about several targets come to. `None` if they
-    /// can never hold.
-    pub(super) fn bounds_on_sides(
-        &mut self,
-        guard: &build::Guard,
-        hp: Option<RangeInclusive<u32>>,
-    ) -> Result<Option<Vec<Bound>>> {
-        let mut bounds = Vec::new();
-        if let Some(hp) = hp {
-            let is_known = self.model.targets.iter().all(|foe| foe.hp.is_some());
-            require(
-                is_known,
-                "hp_at_most",
-                "a rule that reads hit points needs those of every target",
-            )?;
-            bounds.extend(self.model.hp_counter.map(|counter| (counter, hp)));
-        }
-        match (guard.killed, self.model.hp_counter) {
-            (Some(true), None) => return Ok(None),
-            (Some(killed), Some(counter)) => {
-                bounds.push((counter, if killed { 0..=0 } else { 1..=u32::MAX }))
+    /// Settles what a guard asks about the fight as far as stated targets allow, or turns that into
+    /// bounds on counters. Says whether it can ever hold.
+    pub(super) fn settle_facts(&self, guard: &mut Guard, killed: Option<bool>) -> Result<bool> {
+        let Model {
+            targets,
+            hp_counter,
+            setting,
+            ..
+        } = &self.model;
+        let mut can_hold = targets
+            .iter()
+            .any(|foe| guard.suits_creature(foe.kind, foe.size));
+        for fact in std::mem::take(&mut guard.facts) {
+            match fact {
+                Fact::TargetType(..) | Fact::TargetSizeAtMost(_) | Fact::TargetHas(..) => {
+                    guard.facts.push(fact)
+                }
+                Fact::TargetHp(hp) if *setting == Setting::Lone => guard.hp = Some(hp),
+                Fact::TargetHp(hp) => {
+                    let is_known = targets.iter().all(|foe| foe.hp.is_some());
+                    require(
+                        is_known,
+                        "hp_at_most",
+                        "a rule that reads hit points needs those of every target",
+                    )?;
+                    guard
+                        .counters
+                        .extend(hp_counter.map(|counter| (counter, hp)));
+                }
+                Fact::Foes(least) => can_hold &= least as usize <= targets.len(),
+                Fact::Allies(least) => can_hold &= least == 0,
+                Fact::TargetHurt(wanted) | Fact::Bloodied(wanted) => can_hold &= !wanted,
+                Fact::TargetNear(wanted) => can_hold &= wanted,
+                Fact::Unclaimed(counter) => guard.counters.push((counter, 0..=0)),
+                Fact::Against(_)
+                | Fact::SpellLevelAtMost(_)
+                | Fact::WoundType(..)
+                | Fact::WoundAtLeast(_)
+                | Fact::WoundIsCrit(_) => can_hold = false,
             }
+        }
+        match (killed, *hp_counter) {
+            (Some(true), None) => can_hold = false,
+            (Some(killed), Some(counter)) => guard
+                .counters
+                .push((counter, if killed { 0..=0 } else { 1..=u32::MAX })),
             _ => {}
         }
-        let allies = self
-            .scope
-            .optional("allies_at_least", &guard.allies_at_least)?;
-        let foes = self.scope.optional("foes_at_least", &guard.foes_at_least)?;
-        for (name, least, outside) in [
-            (ALLIES, allies, 0),
-            (FOES, foes, self.model.targets.len() as u32),
-        ] {
-            match least {
-                Some(least) if self.model.setting == Setting::Encounter => {
-                    bounds.push((self.told(name, least), least..=u32::MAX))
-                }
-                Some(least) if least > outside => return Ok(None),
-                _ => {}
-            }
-        }
-        Ok(Some(bounds))
+        Ok(can_hold)
     }
 
     /// Gives each further target its own copy of the rules that speak of a target's counters.
@@ -147,7 +129,7 @@ impl Lowering<'_> {
             }
         };
         for rule in std::mem::take(&mut self.model.rules) {
-            if !rule.guard.asks_for_type()
+            if !rule.guard.asks_what_target_is()
                 && !rule
                     .reads()
                     .chain(rule.writes())
@@ -156,9 +138,12 @@ impl Lowering<'_> {
                 self.model.rules.push(rule);
                 continue;
             }
-            for target in (0..targets)
-                .filter(|&target| rule.guard.suits_type(self.model.targets[target].kind))
-            {
+            for target in (0..targets).filter(|&target| {
+                rule.guard.suits_creature(
+                    self.model.targets[target].kind,
+                    self.model.targets[target].size,
+                )
+            }) {
                 let mut copy = rule.clone();
                 copy.guard.target = Some(target);
                 copy.guard
@@ -186,6 +171,3 @@ impl Lowering<'_> {
         }
     }
 }
-
-/// The values that a counter must have.
-type Bound = (usize, RangeInclusive<u32>);

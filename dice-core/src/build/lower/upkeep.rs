@@ -1,75 +1,109 @@
 //! The rules that follow from the keys of a counter, of the target and of damage.
 
-use super::{Lowering, meaning};
+use super::Lowering;
+use super::names::{ACTION, BONUS_ACTION, PATHFINDER_ACTIONS, REACTION};
 use crate::build;
-use crate::data::require;
+use crate::data::{Flags, require};
 use crate::rules::{
-    CheckEffect, Counter, Decider, Effect, Guard, LEGENDARY_RESISTANCE, Persistent, Rule, Setting,
+    AppliesTo, Bar, CheckEffect, Counter, Decider, Effect, Guard, LEGENDARY_RESISTANCE, OnDamage,
+    Period, Persistent, Rule, Window,
 };
-use crate::rules::{Period, Window};
 use crate::{Fraction, Outcome, Result};
 
 /// A flat check of 15 ends persistent damage.
 const RECOVERY_FACES: i64 = 6;
 
 impl Lowering<'_> {
-    /// What a condition means, and the save that ends it.
-    pub(super) fn counter_rules(
-        &mut self,
-        counter: usize,
-        written: &build::Counter,
-        key: &str,
-    ) -> Result<()> {
-        let start = self.model.counters[counter].1.start;
-        if let Some(condition) = written.condition.filter(|_| !self.build.is_pathfinder()) {
-            let rules = meaning(&mut self.model, condition, counter, key);
-            self.model.rules.extend(rules);
-        }
-        if let Some(save) = &written.save_ends {
-            let is_set = vec![(counter, start.saturating_add(1)..=u32::MAX)];
-            let challenge = self.save(save.ability, save.or, &save.dc, !save.nonmagical)?;
-            self.after_all.push(Rule {
-                save: Some(challenge),
-                otherwise: 1,
-                ..Rule::internal(
-                    key,
-                    Window::OffTurn,
-                    is_set,
-                    vec![Effect::Set(counter, start)],
-                )
-            });
+    /// What each counter's conditions mean, and what ends it.
+    pub(super) fn counter_rules(&mut self) -> Result<()> {
+        for (counter, written, key) in std::mem::take(&mut self.written_counters) {
+            self.endings(counter, &written, &key)
+                .map_err(|error| error.under(&key))?;
+            if !self.in_encounter && !written.condition.is_empty() {
+                self.add_meaning(counter, &key);
+            }
         }
         Ok(())
     }
 
-    pub(super) fn legendary_resistance(&mut self) {
-        let uses = self
-            .targets
+    fn endings(&mut self, counter: usize, written: &build::Counter, key: &str) -> Result<()> {
+        let start = self.model.counters[counter].1.start;
+        let is_set = vec![(counter, start.saturating_add(1)..=u32::MAX)];
+        let end = Effect::Set(counter, start);
+        // A stated target has nothing better to do with its action than to escape.
+        let escape = written.escape.as_ref().filter(|_| !self.in_encounter);
+        if let Some(save) = written.save_ends.as_ref().or(escape) {
+            let challenge = self.save(save.ability, save.or, &save.dc, !save.nonmagical)?;
+            let mut effects = Vec::new();
+            if let Some(worse) = &written.worsens_to {
+                effects = vec![
+                    end.clone(),
+                    Effect::Set(
+                        self.counter(worse)
+                            .map_err(|error| error.under("worsens_to"))?,
+                        1,
+                    ),
+                ];
+            }
+            effects.push(end.clone());
+            let rule = Rule::internal(key, Window::OffTurn, is_set.clone(), effects);
+            self.after_all.push(Rule {
+                save: Some(challenge),
+                otherwise: 1,
+                ..rule
+            });
+        }
+        if written.on_damage == Some(OnDamage::Ends) && !self.in_encounter {
+            let mut rule = Rule::internal(key, Window::DamageDealt, is_set, vec![end]);
+            rule.guard.damage_at_least = 1;
+            self.model.rules.push(rule);
+        }
+        Ok(())
+    }
+
+    /// Says what each rule uses of a turn, and keeps it from what the build's own counters bar.
+    pub(super) fn bar_own_rules(&mut self) {
+        let model = &mut self.model;
+        let parts = [
+            (ACTION, Bar::Actions),
+            (PATHFINDER_ACTIONS, Bar::Actions),
+            (super::actions::MAGIC_ACTION, Bar::Actions),
+            (super::actions::NON_MAGIC_ACTION, Bar::Actions),
+            (BONUS_ACTION, Bar::BonusActions),
+            (REACTION, Bar::Reactions),
+        ]
+        .map(|(name, bar)| (model.find_counter(name), bar));
+        let own = model
+            .counters
             .iter()
-            .map(|target| target.legendary_resistance)
-            .max()
-            .unwrap_or(0);
-        if uses == 0
-            || self
-                .model
-                .challenges
+            .enumerate()
+            .filter(|(_, (_, counter))| !counter.on_target && !counter.is_mark);
+        let barring = Vec::from_iter(own.filter(|(_, (_, counter))| !counter.bars.is_empty()));
+        for rule in &mut model.rules {
+            let is_paid =
+                |counter: Option<usize>| rule.cost.iter().any(|&(paid, _)| Some(paid) == counter);
+            let mut uses: Flags<Bar> = parts
                 .iter()
-                .all(|challenge| challenge.ability.is_none())
-        {
-            return;
+                .filter(|(counter, _)| is_paid(*counter))
+                .map(|&(_, bar)| bar)
+                .collect();
+            if rule.spell_level.is_some() {
+                uses.insert(Bar::Spells);
+            }
+            rule.uses = uses;
+            let bars = barring
+                .iter()
+                .filter(|(_, (_, counter))| counter.bars.meets(uses));
+            rule.guard
+                .counters
+                .extend(bars.map(|&(index, _)| (index, 0..=0)));
         }
-        let counter = self.declare(
-            LEGENDARY_RESISTANCE,
-            Counter {
-                on_target: true,
-                ..Counter::of(uses, Period::Fight)
-            },
-        );
-        for (place, target) in self.targets.iter().enumerate() {
-            self.model.counters[counter + place].1.start = target.legendary_resistance;
-        }
+    }
+
+    /// The rule by which a failed save succeeds, paid from `counter`.
+    fn resisting(counter: usize) -> Rule {
         let succeed = vec![Effect::Check(CheckEffect::SetOutcome(Outcome::Success))];
-        self.model.rules.push(Rule {
+        Rule {
             name: "Legendary Resistance".into(),
             is_internal: false,
             guard: Guard {
@@ -84,14 +118,66 @@ impl Lowering<'_> {
                 Vec::new(),
                 succeed,
             )
-        });
+        }
+    }
+
+    /// That of the creature itself in an encounter, and else that of its targets.
+    pub(super) fn legendary_resistance(&mut self) -> Result<()> {
+        if let Some(own) = self.build.defences.as_ref().filter(|_| self.in_encounter) {
+            let uses = self
+                .scope
+                .number("defences.legendary_resistance", &own.legendary_resistance)?;
+            if uses > 0 {
+                let counter = self.declare(LEGENDARY_RESISTANCE, Counter::of(uses, Period::Day));
+                let (applies_to, decider) = (AppliesTo::AttacksOnSelf, Decider::Solver);
+                self.model.rules.push(Rule {
+                    applies_to,
+                    decider,
+                    ..Self::resisting(counter)
+                });
+            }
+        }
+        let uses = self
+            .targets
+            .iter()
+            .map(|target| target.legendary_resistance)
+            .max()
+            .unwrap_or(0);
+        if uses == 0
+            || self
+                .model
+                .challenges
+                .iter()
+                .all(|challenge| challenge.ability.is_none())
+        {
+            return Ok(());
+        }
+        let counter = self.declare(
+            LEGENDARY_RESISTANCE,
+            Counter {
+                on_target: true,
+                ..Counter::of(uses, Period::Fight)
+            },
+        );
+        for (place, target) in self.targets.iter().enumerate() {
+            self.model.counters[counter + place].1.start = target.legendary_resistance;
+        }
+        self.model.rules.push(Self::resisting(counter));
+        Ok(())
     }
 
     /// For each type of persistent damage, a counter that ranks it and the rules that deal and end it.
     pub(super) fn persistent_damage(&mut self) -> Result<()> {
         let meter = self.scope.meter;
         let mut all = Vec::new();
-        for (source, damage) in self.model.damage_list.damages.iter().enumerate() {
+        for (source, damage) in self
+            .model
+            .damage_list
+            .damages
+            .iter()
+            .enumerate()
+            .skip(self.first_damage)
+        {
             for doubled in [false, true] {
                 for (kind, later) in damage.persistent(1 + i64::from(doubled)) {
                     all.push((kind, later.table(meter)?.mean(), source, doubled, later));
@@ -173,10 +259,6 @@ impl Lowering<'_> {
             rule.effects.splice(..0, ends);
         }
 
-        // In an encounter, blows test it.
-        if self.model.setting == Setting::Encounter {
-            return Ok(());
-        }
         let key = "concentration_drop";
         let Some(chance) = self.scope.optional(key, &self.build.concentration_drop)? else {
             return Ok(());

@@ -165,8 +165,9 @@ fn rules_that_matter(model: &Model, reach: &Reach, kept: &BTreeSet<usize>) -> Ve
             .filter(|&(index, _)| reach.fires[index])
     };
     // What is done to the target, or for a rule about others, counts in an encounter.
-    let outlives =
-        |counter: usize| kept.contains(&counter) || model.counters[counter].1.condition.is_some();
+    let outlives = |counter: usize| {
+        kept.contains(&counter) || !model.counters[counter].1.conditions.is_empty()
+    };
     let acts = |rule: &Rule| reach.acts(rule) || rule.writes().any(outlives);
     let mut matters = vec![false; model.rules.len()];
     let mut found: Vec<&Rule> = Vec::new();

@@ -17,7 +17,10 @@ pub(super) fn write(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
     notes.extend(slips::notes(lowering));
     notes.extend(types::notes(lowering));
     notes.extend(games::notes(lowering, features));
-    notes.extend(idle::notes(lowering, features));
+    // What can come up in an encounter depends on all the others in it.
+    if !lowering.in_encounter {
+        notes.extend(idle::notes(lowering, features));
+    }
     let mut seen = std::collections::HashSet::new();
     notes.retain(|note| seen.insert(note.clone()));
     notes

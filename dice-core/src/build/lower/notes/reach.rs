@@ -49,7 +49,7 @@ impl<'a> Reach<'a> {
             has_degrees: false,
         };
         // What others do to its counters is not known here.
-        for counter in model.shared.iter().flat_map(|(_, rule)| rule.writes()) {
+        for counter in model.shared.iter().flat_map(Rule::writes) {
             reach.highest[counter] = model.counters[counter].1.most;
         }
         for attack in (0..model.attacks.len()).filter(|&attack| model.attacks[attack].listed > 0) {
@@ -129,7 +129,7 @@ impl<'a> Reach<'a> {
             let is_missed =
                 |outcome: &Outcome| rule.window == Window::DamageSeen && *outcome <= Outcome::Miss;
             (!occasion.is_rules_save || rule.edits_saves())
-                && guard.suits_challenge(challenge)
+                && guard.suits_check(challenge.judge.kind, challenge.ability)
                 && guard
                     .attack
                     .is_none_or(|attack| occasion.attack == Some(attack))
@@ -242,7 +242,7 @@ impl<'a> Reach<'a> {
             | Effect::ForgoAttack
             | Effect::AnotherTurn
             | Effect::Deal(_)
-            | Effect::Aid(..) => true,
+            | Effect::Outward(_) => true,
             Effect::Check(effect) => self
                 .occasions_of(rule)
                 .any(|occasion| self.edits_check(*effect, &occasion)),
