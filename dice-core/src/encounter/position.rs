@@ -1,190 +1,265 @@
-//! [`Position`]: all that the rest of a fight depends on.
+//! [`Position`]: all that the rest of a fight can depend on, but for hit points.
 
-use smallvec::{SmallVec, smallvec};
+use std::cell::Cell;
+use std::rc::Rc;
 
-use super::join::{Link, Slot};
-use super::roster::Roster;
-use super::spec::Focus;
-use crate::rules::Aid;
-use crate::rules::{Count, WidePoint};
+use smallvec::SmallVec;
 
-/// Scenes are copied by the million, and those of a fight that can be solved have few creatures.
-type Few<T> = SmallVec<[T; 8]>;
+use super::keys::Side;
+use super::roster::{Id, Roster};
+use crate::data::Flags;
+use crate::rules::{Bar, Condition, Count, State, Trail};
 
-/// What comes once nobody is acting.
+pub(super) type Ids = SmallVec<[Id; 6]>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Next {
-    Round,
-    /// The turn at this place in the order.
-    Turn(u8),
-    /// What waited for the end of that turn.
-    After(u8),
-}
-
-/// A creature on its way through its round_graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Acting {
-    pub creature: usize,
-    pub node: usize,
-    /// The target that was drawn, for a random focus.
-    pub drawn: Option<u8>,
-}
-
-/// What must be rolled before anyone goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Pending {
-    /// Damage if there is no `aid`, by one of the roster's tables.
-    Amount {
-        aid: Option<Aid>,
-        table: usize,
-        creature: usize,
+pub(super) enum Life {
+    /// Its wave is yet to come.
+    Absent,
+    Up,
+    /// In Pathfinder, `failures` is its dying value.
+    Dying {
+        successes: u8,
+        failures: u8,
     },
-    Concentration {
-        creature: usize,
-        dc: u32,
+    /// At 0 hit points, and in no danger.
+    Stable,
+    Dead,
+}
+
+/// A counter of one creature's that is on another, or on itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Mark {
+    pub source: Id,
+    pub counter: usize,
+    pub count: Count,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Fighter {
+    pub life: Life,
+    pub counters: Vec<Count>,
+    /// Those that it bears, by source and counter.
+    pub marks: Vec<Mark>,
+    /// Those who may bear one of its own, ascending.
+    pub bearers: Ids,
+    /// These two follow from its marks and its life.
+    pub conditions: Flags<Condition>,
+    pub barred: Flags<Bar>,
+    pub temporary_hp: u32,
+    /// What has been taken off its greatest hit points.
+    pub drained: u32,
+    /// The spell that it last concentrated on.
+    pub spell: Option<usize>,
+    /// Pathfinder's condition of that name.
+    pub wounded: u8,
+    pub has_dropped: bool,
+    /// Whether it lies where it fell, or slept. A mark can make it prone too.
+    pub is_prone: bool,
+    /// Whether an ally could wake it.
+    pub is_asleep: bool,
+    /// Whether the foes' front rank keeps its melee attacks from their back.
+    pub is_held: bool,
+}
+
+/// What a side looks like to its foes.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Line {
+    /// How many have hit points.
+    pub standing: usize,
+    /// How many of those can act.
+    pub able: usize,
+    /// Those of them who can be attacked, ascending, and those of these in front.
+    pub targets: Vec<Id>,
+    pub front: Vec<Id>,
+    /// How many of it have gone up against the foes' front this round.
+    pub engaged: usize,
+    /// Those whose once-a-round rules follow the next foe's turn.
+    pub waiting: Ids,
+    /// How many of it an ally could wake.
+    pub asleep: usize,
+}
+
+/// What comes next, once nobody is in the midst of something.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Beat {
+    RoundStart,
+    TurnStart,
+    TurnEnd,
+    /// The foes' answers to a turn, from the legendary creature at this place on.
+    AfterTurn(usize),
+    Over,
+}
+
+/// Damage that a creature is taking.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Wound {
+    pub amount: u32,
+    pub is_crit: bool,
+    pub types: SmallVec<[Box<str>; 1]>,
+}
+
+/// Why a creature's rules are running.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) enum Occasion {
+    /// Its own turn, or a legendary action or the like. It picks its targets.
+    #[default]
+    Free,
+    /// It answers one creature.
+    Reply,
+    /// Its marks act on their bearer.
+    Bearing,
+    /// Another's attack or save is lent to it. That is a save against `rule`, if there is one.
+    Guest {
+        lender: Id,
+        victim: Id,
+        rule: Option<usize>,
+        threatens: Flags<Condition>,
+        is_own_save: bool,
+    },
+    Wounded(Rc<Wound>),
+    /// Its target is casting this rule's spell, at this creature.
+    Spell {
+        rule: usize,
+        at: Option<Id>,
     },
 }
 
-/// A position but for the hit points, which many positions share.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Context {
-    pub order: Few<u8>,
-    pub next: Next,
-    pub acting: Option<Acting>,
-    /// The next one last.
-    pub pending: SmallVec<[Pending; 2]>,
-    /// By slot. While a creature acts, its own are in the position's point.
-    pub counts: Few<Count>,
-    /// By creature, the start of its round_graph that it goes on from.
-    pub starts: Few<u32>,
-    pub temporary_hp: Few<u32>,
-    /// A bit for each creature that has been out.
-    pub dropped: u64,
+/// One creature in the midst of something.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Act {
+    pub actor: Id,
+    pub occasion: Occasion,
+    /// Whom its rules speak of.
+    pub target: Option<Id>,
+    /// Whom it goes for this turn, and whom the present action is aimed at.
+    pub focus: Option<Id>,
+    pub aimed: Option<Id>,
+    /// The rest of an area, the next one last.
+    pub pending: Ids,
+    /// What others take off the damage of the attack under way.
+    pub absorbed: u32,
+    pub has_attacked: bool,
+    /// Whether it is only a save of the actor's own, such as one to keep concentration.
+    pub is_own_save: bool,
+    /// Whether it has done what it was asked for: stayed up, or stopped a spell.
+    pub has_prevailed: bool,
+    pub trail: Trail,
 }
 
-#[derive(Clone)]
+impl Act {
+    pub fn new(actor: Id, occasion: Occasion, target: Option<Id>, state: State) -> Self {
+        Self {
+            actor,
+            occasion,
+            target,
+            focus: target,
+            aimed: target,
+            pending: Ids::new(),
+            absorbed: 0,
+            has_attacked: false,
+            is_own_save: false,
+            has_prevailed: false,
+            trail: state.into(),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Position {
-    pub context: Context,
-    pub hp: Few<u32>,
-    /// All that the acting creature knows.
-    pub point: WidePoint,
+    pub fighters: Vec<Fighter>,
+    pub lines: [Line; 2],
+    pub order: Vec<Id>,
+    /// It stops counting once no wave and no limit depends on it.
+    pub round: u32,
+    /// Whose turn it is, as a place in the order.
+    pub place: usize,
+    pub beat: Beat,
+    pub act: Option<Box<Act>>,
+    pub has_anyone_dropped: bool,
+    pub has_anyone_died: bool,
 }
 
 impl Position {
-    pub fn first(roster: &Roster, order: Vec<u8>) -> Self {
-        let context = Context {
-            order: order.into(),
-            next: Next::Round,
-            acting: None,
-            pending: SmallVec::new(),
-            counts: roster.slots.iter().map(Slot::at_start).collect(),
-            starts: smallvec![0; roster.creatures.len()],
-            temporary_hp: smallvec![0; roster.creatures.len()],
-            dropped: 0,
+    /// Before anyone has arrived.
+    pub fn new(roster: &Roster) -> Self {
+        let fighter = |id| Fighter {
+            life: Life::Absent,
+            counters: roster.kind(id).fresh_counters(),
+            marks: Vec::new(),
+            bearers: Ids::new(),
+            conditions: Flags::EMPTY,
+            barred: Flags::EMPTY,
+            temporary_hp: 0,
+            drained: 0,
+            spell: None,
+            wounded: 0,
+            has_dropped: false,
+            is_prone: false,
+            is_asleep: false,
+            is_held: !roster.kind(id).stats.flies,
         };
         Self {
-            context,
-            hp: roster
-                .creatures
-                .iter()
-                .map(|creature| creature.hp)
-                .collect(),
-            point: 0,
+            fighters: (0..roster.members.len()).map(fighter).collect(),
+            lines: Default::default(),
+            order: Vec::new(),
+            round: 0,
+            place: 0,
+            beat: Beat::RoundStart,
+            act: None,
+            has_anyone_dropped: false,
+            has_anyone_died: false,
         }
     }
 
-    /// The targets of a creature that stand.
-    pub fn standing<'a>(
-        &'a self,
-        roster: &'a Roster,
-        creature: usize,
-    ) -> impl Iterator<Item = usize> + 'a {
-        let foes = &roster.creatures[creature].member.foes;
-        (0..foes.len()).filter(|&target| self.hp[foes[target]] > 0)
+    pub fn line(&self, side: Side) -> &Line {
+        &self.lines[side as usize]
     }
+}
 
-    fn allies(&self, roster: &Roster, creature: usize) -> impl Iterator<Item = usize> + use<> {
-        let side = match roster.party_size() {
-            size if creature < size => 0..size,
-            size => size..roster.creatures.len(),
-        };
-        side.filter(move |&other| other != creature)
-    }
+/// Everyone's hit points. It notes whose are looked at, so that an exact solution can tell which
+/// positions a step treats alike.
+#[derive(Clone)]
+pub(super) struct HitPoints {
+    values: Vec<u32>,
+    /// A bit for each creature. Past 64 they wrap round, and such a fight is never solved.
+    touched: Cell<u64>,
+}
 
-    fn aim(&self, roster: &Roster, acting: Acting) -> usize {
-        let (creature, mut standing) = (
-            &roster.creatures[acting.creature],
-            self.standing(roster, acting.creature),
-        );
-        let aim = match creature.focus {
-            Focus::Listed => standing.next(),
-            Focus::Weakest => standing.min_by_key(|&target| self.hp[creature.member.foes[target]]),
-            Focus::Random => acting.drawn.map(usize::from),
-        };
-        aim.unwrap_or(0)
-    }
-
-    /// Makes the point say what the rest of the position does.
-    pub fn load(&mut self, roster: &Roster) {
-        let Some(acting) = self.context.acting else {
-            return;
-        };
-        let (creature, counts) = (&roster.creatures[acting.creature], &self.context.counts);
-        let mut point = 0;
-        for (counter, link) in &creature.axes {
-            let count = match *link {
-                Link::Slot(slot) => counts[slot],
-                Link::Any(ref slots) => {
-                    Count::of(slots.iter().any(|&slot| counts[slot].value > 0).into())
-                }
-                Link::Hp(foe) => Count::of(self.hp[foe]),
-                Link::Allies(own) => Count::of(
-                    self.allies(roster, own)
-                        .filter(|&ally| self.hp[ally] > 0)
-                        .count() as u32,
-                ),
-                Link::Foes(own) => Count::of(self.standing(roster, own).count() as u32),
-                Link::Aim => Count::of(self.aim(roster, acting) as u32),
-            };
-            point = creature.round_graph.axes.with_count(point, *counter, count);
-        }
-        self.point = point;
-    }
-
-    /// Makes the counts say what the point does.
-    pub fn store(&mut self, roster: &Roster) {
-        let Some(acting) = self.context.acting else {
-            return;
-        };
-        let creature = &roster.creatures[acting.creature];
-        for (counter, link) in &creature.axes {
-            if let (&Link::Slot(slot), Some(count)) =
-                (link, creature.round_graph.axes.count(self.point, *counter))
-            {
-                self.context.counts[slot] = count;
-            }
+impl HitPoints {
+    pub fn new(values: Vec<u32>) -> Self {
+        Self {
+            values,
+            touched: Cell::new(0),
         }
     }
 
-    pub fn reset(&mut self, roster: &Roster, slots: &[usize]) {
-        for &slot in slots {
-            self.context.counts[slot] = roster.slots[slot].at_start();
-        }
+    pub fn load(&mut self, values: &[u32]) {
+        self.values.copy_from_slice(values);
+        self.touched.set(0);
     }
 
-    pub fn is_any_raised(&self, roster: &Roster, slots: &[usize]) -> bool {
-        slots
-            .iter()
-            .any(|&slot| self.context.counts[slot].value > roster.slots[slot].counter.start)
+    pub fn of(&self, id: Id) -> u32 {
+        self.touched.set(self.touched.get() | 1 << (id % 64));
+        self.values[id]
     }
 
-    /// Whom some aid of the acting creature goes to, and whether they need it.
-    pub fn patient(&self, roster: &Roster, healer: usize, aid: Aid) -> (usize, bool) {
-        let fallen = self
-            .allies(roster, healer)
-            .find(|&ally| aid == Aid::HealAlly && self.hp[ally] == 0);
-        let is_hurt = 2 * u64::from(self.hp[healer]) < u64::from(roster.creatures[healer].hp);
-        let is_covered = aid == Aid::Temporary && self.context.temporary_hp[healer] > 0;
-        fallen.map_or((healer, is_hurt && !is_covered), |ally| (ally, true))
+    pub fn set(&mut self, id: Id, value: u32) {
+        self.of(id);
+        self.values[id] = value;
+    }
+
+    pub fn touch_all(&self) {
+        self.touched.set(u64::MAX);
+    }
+
+    /// Whose have been looked at since this was last asked.
+    pub fn take_touched(&mut self) -> u64 {
+        self.touched.take()
+    }
+
+    /// Without noting it.
+    pub fn peek(&self) -> &[u32] {
+        &self.values
     }
 }
