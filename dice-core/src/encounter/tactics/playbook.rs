@@ -1,0 +1,255 @@
+//! [`Playbook`]: what tactics know of each kind of creature before the first die.
+
+use std::sync::OnceLock;
+
+use super::edge::Edge;
+use super::forecast::{self, Habits};
+use super::strike::{Matchup, Strike};
+use crate::Result;
+use crate::encounter::kind::Kind;
+use crate::encounter::roster::{Id, Roster};
+use crate::limits::Meter;
+use crate::rules::{AppliesTo, Counter, Effect, Period, Rule, Window};
+
+/// One term of some damage.
+pub(super) struct Term {
+    pub kind: Option<String>,
+    pub mean: f64,
+    pub has_dice: bool,
+}
+
+/// The means of all that the creatures' rules refer to.
+pub(super) struct Means {
+    pub damages: Vec<Vec<Term>>,
+    pub bonuses: Vec<f64>,
+    /// By edit of the dice, whether it makes them their greatest.
+    pub maximises: Vec<bool>,
+}
+
+impl Means {
+    fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
+        let lists = &roster.lists;
+        let mut damages = Vec::new();
+        for damage in &lists.damage_list.damages {
+            let term = |(kind, mean, has_dice): (Option<&str>, _, _)| Term {
+                kind: kind.map(Into::into),
+                mean,
+                has_dice,
+            };
+            damages.push(damage.means(meter)?.into_iter().map(term).collect());
+        }
+        Ok(Self {
+            damages,
+            bonuses: lists
+                .bonuses
+                .iter()
+                .map(|table| table.mean().to_f64())
+                .collect(),
+            maximises: lists
+                .damage_list
+                .edits
+                .iter()
+                .map(|edit| edit.maximise)
+                .collect(),
+        })
+    }
+
+    pub fn of(&self, damage: usize) -> f64 {
+        self.damages[damage].iter().map(|term| term.mean).sum()
+    }
+}
+
+/// What is known of one rule.
+pub(super) struct Gist {
+    pub edge: Edge,
+    /// Whether it does more than to edit a check and its blow.
+    pub has_deeds: bool,
+    /// Whether its worth or its guard depends on whom it is aimed at.
+    pub is_aimed: bool,
+    /// Whether it leaves a mark on its target, itself or through its attacks.
+    pub marks: bool,
+    /// Whether it spends something that does not come back each round.
+    pub is_costly: bool,
+    /// Whether it gives the turn more to spend.
+    pub adds_time: bool,
+    /// It is the same for rules that take the same parts of a turn.
+    pub signature: usize,
+}
+
+pub(super) struct Profile {
+    /// By attack.
+    pub strikes: Vec<Strike>,
+    /// By rule.
+    pub gists: Vec<Gist>,
+    /// By counter, the rules that it must be up for.
+    pub dependents: Vec<Vec<usize>>,
+    /// The optional rules in the midst of its attacks that take the bonus action.
+    pub bonus_riders: Vec<usize>,
+    /// By the kind of the defender, and then by attack.
+    matchups: Vec<OnceLock<Vec<Matchup>>>,
+    pub habits: Habits,
+    /// The attack that most of its damage comes from when it spends nothing.
+    pub usual_attack: Option<usize>,
+}
+
+pub(in crate::encounter) struct Playbook {
+    pub(super) means: Means,
+    pub(super) profiles: Vec<Profile>,
+    /// By side, the habits of its mean member.
+    pub(super) typical: [Habits; 2],
+    /// By the kind of the defender and by damage, the mean that gets through.
+    through: Vec<OnceLock<Vec<f64>>>,
+}
+
+/// Whether a counter is a part of a turn, such as the action.
+pub(super) fn is_time(counter: &Counter) -> bool {
+    !counter.is_mark
+        && matches!(
+            counter.reset,
+            Period::Attack | Period::Action | Period::Turn | Period::Round
+        )
+}
+
+impl Profile {
+    fn new(kind: &Kind, kinds: usize, means: &Means) -> Self {
+        let model = &kind.model;
+        let mut dependents = vec![Vec::new(); model.counters.len()];
+        for (index, rule) in model.rules.iter().enumerate() {
+            let needs_up = rule
+                .guard
+                .counters
+                .iter()
+                .filter(|(counter, values)| !values.contains(&kind.counter(*counter).start));
+            for counter in needs_up
+                .map(|(counter, _)| *counter)
+                .chain(rule.cost.iter().map(|(counter, _)| *counter))
+            {
+                if dependents[counter].last() != Some(&index) {
+                    dependents[counter].push(index);
+                }
+            }
+        }
+        let edges = Vec::from_iter(model.rules.iter().map(|rule| Edge::of_rule(rule, means)));
+        let strikes = Vec::from_iter(
+            (0..model.attacks.len()).map(|attack| Strike::new(kind, attack, &edges, means)),
+        );
+
+        let mut signatures = crate::data::Numbered::default();
+        let is_on_target =
+            |counter: usize| kind.counter(counter).is_mark && !kind.counter(counter).on_ally;
+        let gist = |(index, rule): (usize, &Rule)| {
+            let time = Vec::from_iter(
+                rule.cost
+                    .iter()
+                    .copied()
+                    .filter(|(counter, _)| is_time(kind.counter(*counter))),
+            );
+            let marks = rule.writes().any(is_on_target)
+                || rule.granted_attacks().any(|attack| strikes[attack].marks);
+            Gist {
+                edge: edges[index],
+                has_deeds: has_deeds(rule),
+                is_aimed: marks || rule.grants_attacks() || rule.save.is_some() || rule.damages().next().is_some() || kind.asks_about_target(rule),
+                marks,
+                is_costly: rule.cost.iter().any(|&(counter, _)| !is_time(kind.counter(counter)) && !kind.counter(counter).is_mark),
+                adds_time: rule.effects.iter().any(|effect| matches!(*effect, Effect::Add(counter, 1..) if is_time(kind.counter(counter)))),
+                signature: signatures.insert_full((time, kind.concentrates[index])).0,
+            }
+        };
+        let is_bonus_rider = |&index: &usize| {
+            let rule = &model.rules[index];
+            rule.is_bonus_action
+                && rule.is_optional()
+                && rule.window.is_in_attack()
+                && rule.applies_to == AppliesTo::OwnAttacks
+        };
+        Self {
+            gists: model.rules.iter().enumerate().map(gist).collect(),
+            strikes,
+            dependents,
+            bonus_riders: (0..model.rules.len()).filter(is_bonus_rider).collect(),
+            matchups: (0..kinds).map(|_| OnceLock::new()).collect(),
+            habits: Habits::default(),
+            usual_attack: None,
+        }
+    }
+}
+
+pub(super) fn has_deeds(rule: &Rule) -> bool {
+    rule.effects
+        .iter()
+        .any(|effect| !matches!(effect, Effect::Check(_) | Effect::Blow(_)))
+}
+
+impl Playbook {
+    pub fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
+        let means = Means::new(roster, meter)?;
+        let mut playbook = Self {
+            profiles: roster
+                .kinds
+                .iter()
+                .map(|kind| Profile::new(kind, roster.kinds.len(), &means))
+                .collect(),
+            means,
+            typical: Default::default(),
+            through: roster.kinds.iter().map(|_| OnceLock::new()).collect(),
+        };
+        forecast::fill_in(&mut playbook, roster);
+        Ok(playbook)
+    }
+
+    pub(super) fn profile(&self, roster: &Roster, id: Id) -> &Profile {
+        &self.profiles[roster.members[id].kind]
+    }
+
+    pub fn usual_attack(&self, roster: &Roster, id: Id) -> Option<usize> {
+        self.profile(roster, id).usual_attack
+    }
+
+    /// By attack. Both creatures are given by kind.
+    pub(super) fn matchups(&self, roster: &Roster, attacker: usize, defender: usize) -> &[Matchup] {
+        let (kind, stats) = (&roster.kinds[attacker], &roster.kinds[defender].stats);
+        let all = || {
+            kind.model
+                .attacks
+                .iter()
+                .map(|attack| Matchup::new(kind, attack, stats, &self.means))
+                .collect()
+        };
+        self.profiles[attacker].matchups[defender].get_or_init(all)
+    }
+
+    /// The mean of some damage that gets through a kind's defences.
+    pub(super) fn through(&self, roster: &Roster, damage: usize, defender: usize) -> f64 {
+        let share = |term: &Term| {
+            term.kind
+                .as_ref()
+                .map_or(1.0, |kind| roster.defences[defender].share_of(kind, false))
+        };
+        let all = || {
+            self.means
+                .damages
+                .iter()
+                .map(|terms| terms.iter().map(|term| term.mean * share(term)).sum())
+                .collect()
+        };
+        self.through[defender].get_or_init(all)[damage]
+    }
+
+    pub fn is_aimed(&self, roster: &Roster, id: Id, rule: usize) -> bool {
+        self.profile(roster, id).gists[rule].is_aimed
+    }
+
+    /// Whether a creature that has only this to choose should simply do it: it attacks, and for nothing.
+    pub fn is_plain(&self, roster: &Roster, id: Id, rule: usize) -> bool {
+        let (profile, own) = (self.profile(roster, id), &roster.kind(id).model.rules[rule]);
+        let only_attacks = own
+            .effects
+            .iter()
+            .all(|effect| matches!(effect, Effect::Attack { .. }));
+        only_attacks
+            && own.window != Window::TurnStart
+            && !profile.gists[rule].is_costly
+            && !roster.kind(id).concentrates[rule]
+    }
+}

@@ -1,0 +1,101 @@
+//! Whom to attack. Like foes are weighed once, so that a horde costs little more than a few.
+
+use smallvec::SmallVec;
+
+use super::outlook::Tactician;
+use crate::encounter::keys::Side;
+use crate::encounter::roster::Id;
+
+/// Among more foes than this, those whose hit points are near each other count as alike.
+const FEW: usize = 6;
+
+/// Like foes.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    /// The weakest of them.
+    pub id: Id,
+    pub count: usize,
+}
+
+pub(super) type Crowd = SmallVec<[Group; 8]>;
+
+impl Tactician<'_> {
+    fn grouped(&self, ids: &[Id]) -> Crowd {
+        let (field, mut crowd, mut keys) = (self.field, Crowd::new(), SmallVec::<[_; 8]>::new());
+        for &id in ids {
+            let (kind, fighter, hp) = (
+                field.roster.members[id].kind,
+                field.fighter(id),
+                field.hp.of(id),
+            );
+            let health = if ids.len() > FEW {
+                3 * u64::from(hp) / u64::from(field.roster.kinds[kind].most_hp)
+            } else {
+                hp.into()
+            };
+            let key = (
+                kind,
+                health,
+                fighter.conditions,
+                fighter.marks.len(),
+                fighter.spell.is_some(),
+            );
+            match keys.iter().rposition(|own| *own == key) {
+                Some(place) => {
+                    let group = &mut crowd[place];
+                    *group = Group {
+                        id: if hp < field.hp.of(group.id) {
+                            id
+                        } else {
+                            group.id
+                        },
+                        count: group.count + 1,
+                    };
+                }
+                None => {
+                    keys.push(key);
+                    crowd.push(Group { id, count: 1 });
+                }
+            }
+        }
+        crowd
+    }
+
+    pub(super) fn crowd_of(&self, side: Side) -> Crowd {
+        self.grouped(&self.field.position.line(side).targets)
+    }
+
+    /// This creature's foes.
+    pub(super) fn crowd(&self) -> &Crowd {
+        self.crowd.get_or_init(|| self.crowd_of(self.side.other()))
+    }
+
+    /// The best of some foes for an attack, or else for this creature's usual one.
+    pub fn best_target(&self, foes: &[Id], attack: Option<usize>) -> Id {
+        let attack = attack.or(self.profile(self.me).usual_attack);
+        let worth = |foe| match attack {
+            Some(attack) => self.worth_of_attack(self.me, attack, foe, 1),
+            None => self.worth_of_blow(foe, self.habits(self.me).threat),
+        };
+        match self.grouped(foes)[..] {
+            [only] => only.id,
+            ref groups => {
+                let weighed = groups.iter().rev().map(|group| (worth(group.id), group.id));
+                weighed
+                    .max_by(|a, b| a.0.total_cmp(&b.0))
+                    .map_or(foes[0], |(_, foe)| foe)
+            }
+        }
+    }
+
+    /// Puts first the foes that an area does most against, and leaves out those that it had better spare.
+    pub fn sort_for_area(&self, attack: usize, foes: &mut Vec<Id>) {
+        let mut weighed = Vec::from_iter(
+            foes.iter()
+                .map(|&foe| (self.worth_of_attack(self.me, attack, foe, 0), foe)),
+        );
+        weighed.retain(|(worth, _)| *worth >= 0.0);
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        *foes = weighed.into_iter().map(|(_, foe)| foe).collect();
+    }
+}
