@@ -1,24 +1,34 @@
-//! Two sides that fight until one is out.
+//! A party against enemies.
 //!
-//! Each creature of the `roster` is a model like any build's, `join`ed to the rules of the others
-//! and explored into a graph. A `position` is all that the rest of a fight depends on, and `play` moves
-//! it along those graphs from fork to fork, with choices made by `plan`. To `simulate` takes one way
-//! at each fork. The `chain` takes them all, `best` picks a lone hero's, and `flow` weighs them.
+//! `fight` is the game: it owns time, life, marks and place, and drives the interpreter for each
+//! creature. It asks `luck` for every die, and `tactics` for every choice. `simulate` samples that
+//! game and `exact` enumerates it, and neither knows a rule.
 
-mod best;
-mod chain;
-mod components;
-mod flow;
+mod assumptions;
+mod dice;
+mod exact;
+mod field;
+mod fight;
+mod figures;
+#[cfg(feature = "formats")]
+mod files;
 mod initiative;
-mod join;
+mod keys;
+mod kill_by_rounds;
+mod kind;
+mod luck;
+mod names;
 mod odds;
-mod plan;
-mod play;
 mod position;
 mod questions;
+mod replay;
 mod roster;
 mod simulate;
-mod spec;
+mod story;
+mod tactics;
 
-pub use odds::{EncounterOdds, Fate, Figures};
-pub use spec::{Encounter, Focus, Initiative};
+pub use figures::{Fate, Figures};
+pub use keys::{Creature, Encounter, Focus, Initiative, Side, Spread};
+pub use odds::EncounterOdds;
+pub use replay::Replay;
+pub use story::TurnStory;

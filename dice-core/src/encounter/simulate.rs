@@ -1,60 +1,47 @@
 //! Fights played with seeded dice.
 
-use dashu_int::UBig;
-
-use super::play::{Fork, Play};
+use super::fight::Fight;
+use super::figures::{ROUNDS, STALEMATE};
+use super::luck::Luck;
 use super::position::Position;
-use super::roster::{ROUNDS, Roster, STALEMATE};
+use super::roster::Roster;
+use super::tactics::Playbook;
+use crate::data::require;
 use crate::limits::{Meter, product};
 use crate::roll::Generator;
 use crate::{Fraction, Result, parallel};
 
-/// Each batch has a generator of its own, so it does not matter which core plays it.
-const BATCH: u32 = 500;
-
-/// A fight that lasts longer counts as a stalemate.
-const LAST_ROUND: u64 = 1000;
-
-const WORK_OF_A_FORK: u64 = 150;
-
-/// Ways with their chances, to be picked by one word.
-struct WeightedDraw {
-    /// For each way but the last, the least word that picks a later one.
-    bounds: Vec<u64>,
-}
-
-impl WeightedDraw {
-    fn new(chances: impl Iterator<Item = Fraction>) -> Self {
-        let (mut so_far, mut bounds) = (Fraction::ZERO, Vec::new());
-        for chance in chances {
-            so_far.increase(&chance);
-            let scaled =
-                so_far.times(so_far.denominator()) * (UBig::ONE << 64) / so_far.denominator();
-            bounds.extend(u64::try_from(scaled).ok());
-        }
-        Self { bounds }
-    }
-
-    fn draw(&self, generator: &mut Generator) -> usize {
-        let word = generator.word();
-        self.bounds.partition_point(|&bound| bound <= word)
-    }
-}
+/// After so many trials, the work of the rest is foreseen.
+const SAMPLE: u32 = 200;
+const WORK_OF_A_STEP: u64 = 40;
 
 /// What some fights came to.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Counts {
+    pub trials: u32,
     /// By figure, the sum over the fights and the sum of the squares.
-    pub sums: Vec<(u128, u128)>,
-    /// How many ended in each round, from the first.
-    pub endings: Vec<u32>,
+    sums: Vec<(u128, u128)>,
+    /// How many were decided in each round, from the first.
+    endings: Vec<u32>,
 }
 
 impl Counts {
-    fn add(&mut self, figures: &[u64]) {
-        for ((sum, squares), &value) in self.sums.iter_mut().zip(figures) {
-            *sum += u128::from(value);
-            *squares = squares.saturating_add(u128::from(value).pow(2));
+    pub fn new(figures: usize) -> Self {
+        Self {
+            trials: 0,
+            sums: vec![(0, 0); figures],
+            endings: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, figures: &[i64]) {
+        self.trials += 1;
+        for ((sum, squares), value) in self
+            .sums
+            .iter_mut()
+            .zip(figures.iter().map(|value| u128::from(value.unsigned_abs())))
+        {
+            (*sum, *squares) = (*sum + value, squares.saturating_add(value * value));
         }
         if figures[STALEMATE] == 0 {
             self.end(figures[ROUNDS] as usize - 1, 1);
@@ -66,125 +53,125 @@ impl Counts {
         self.endings[round] += fights;
     }
 
-    fn join(mut self, other: Self) -> Self {
-        for ((sum, squares), (more, more_squares)) in self.sums.iter_mut().zip(other.sums) {
-            (*sum, *squares) = (*sum + more, squares.saturating_add(more_squares));
+    pub fn join(&mut self, other: &Self) {
+        self.trials += other.trials;
+        for ((sum, squares), (more, more_squares)) in self.sums.iter_mut().zip(&other.sums) {
+            (*sum, *squares) = (*sum + more, squares.saturating_add(*more_squares));
         }
-        for (round, fights) in other.endings.into_iter().enumerate() {
-            self.end(round, fights);
-        }
-        self
+        other
+            .endings
+            .iter()
+            .enumerate()
+            .for_each(|(round, &fights)| self.end(round, fights));
+    }
+
+    pub fn mean(&self, figure: usize) -> Fraction {
+        Fraction::ratio(self.sums[figure].0, self.trials.max(1))
+    }
+
+    pub fn standard_error(&self, figure: usize) -> f64 {
+        self.error_of(self.sums[figure])
+    }
+
+    fn error_of(&self, (sum, squares): (u128, u128)) -> f64 {
+        let trials = f64::from(self.trials.max(1));
+        let mean = sum as f64 / trials;
+        ((squares as f64 / trials - mean * mean).max(0.0) / (trials - 1.0).max(1.0)).sqrt()
+    }
+
+    /// The share of the fights that had been decided by each round, with its standard error.
+    pub fn decided_by(&self, last: u32) -> impl Iterator<Item = (Fraction, f64)> {
+        (0..last as usize).scan(0, |so_far, round| {
+            *so_far += u128::from(*self.endings.get(round).unwrap_or(&0));
+            Some((
+                Fraction::ratio(*so_far, self.trials.max(1)),
+                self.error_of((*so_far, *so_far)),
+            ))
+        })
     }
 }
 
-struct Dice {
-    /// By creature and node.
-    nodes: Vec<Vec<WeightedDraw>>,
-    /// By table, with its amounts.
-    tables: Vec<(WeightedDraw, Vec<u32>)>,
-}
+/// The dice of each trial depend on the seed and its number alone, so any core can play it.
+#[derive(Clone, Copy)]
+pub(super) struct Seed(u64);
 
-impl Dice {
-    fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
-        let (mut nodes, mut tables) = (Vec::new(), Vec::new());
-        for creature in &roster.creatures {
-            let all = creature.round_graph.merged.nodes.iter();
-            nodes.push(
-                all.map(|node| {
-                    WeightedDraw::new(node.edges.iter().map(|edge| edge.chance.clone()))
-                })
-                .collect(),
-            );
-        }
-        for table in &roster.tables {
-            meter.spend(product([table.size().limbs(), 3000]))?;
-            let amounts = table
-                .support()
-                .map(|amount| amount.clamp(0, u32::MAX.into()) as u32);
-            tables.push((
-                WeightedDraw::new(table.chances().map(|(_, chance)| chance)),
-                amounts.collect(),
-            ));
-        }
-        Ok(Self { nodes, tables })
+impl Seed {
+    pub fn new(text: &str) -> Self {
+        Self(Generator::new(text).word())
     }
 
-    /// Plays one fight into `figures`, and gives the number of its forks.
-    fn fight(
-        &self,
-        play: &mut Play,
-        generator: &mut Generator,
-        figures: &mut [u64],
-    ) -> Result<u64> {
-        let mut position = Position::first(play.roster, play.roster.roll_order(generator));
-        let mut forks = 0;
-        loop {
-            forks += 1;
-            let fork = play.advance(&mut position)?;
-            let is_stalled = figures[ROUNDS] > LAST_ROUND && !matches!(fork, Fork::Over);
-            if is_stalled {
-                play.note_drops(&position);
-                figures[STALEMATE] = 1;
-            }
-            for (figure, amount) in play.log.drain(..) {
-                figures[figure as usize] += u64::from(amount);
-            }
-            match fork {
-                _ if is_stalled => return Ok(forks),
-                Fork::Over => return Ok(forks),
-                Fork::Round => {}
-                Fork::Chance { creature, node } => {
-                    play.cross(&mut position, self.nodes[creature][node].draw(generator))
-                }
-                Fork::Choice(edges) => play.cross(&mut position, edges[0]),
-                Fork::Amount(table) => {
-                    let (draw, amounts) = &self.tables[table];
-                    let amount = amounts[draw.draw(generator)];
-                    for figure in play.figures_of_amount(&position).into_iter().flatten() {
-                        figures[figure] += u64::from(amount);
-                    }
-                    play.settle(&mut position, amount);
-                }
-                Fork::Concentration(faces) => play.settle(
-                    &mut position,
-                    (generator.below(20) < u64::from(faces)).into(),
-                ),
-                Fork::Draw(count) => {
-                    play.draw(&mut position, generator.below(count as u64) as usize)
-                }
+    pub fn luck(self, trial: u32) -> Luck {
+        Luck::seeded(self.0 ^ u64::from(trial))
+    }
+}
+
+/// Whatever plays trials on one core.
+pub(super) trait Player {
+    /// Gives the steps that it took.
+    fn play_trial(&mut self, luck: Luck) -> Result<u64>;
+
+    fn into_counts(self) -> Vec<Counts>;
+}
+
+/// Plays the trials on all cores, with a player each, and adds up what those count.
+pub(super) fn play_trials<P: Player>(
+    trials: u32,
+    seed: &str,
+    meter: &Meter,
+    player: impl Fn() -> P + Sync,
+) -> Result<Vec<Counts>> {
+    require(trials > 0, "trials", "there must be at least one trial")?;
+    meter.expect(product([trials.into(), 10 * WORK_OF_A_STEP]))?;
+    let (seed, cores) = (
+        Seed::new(seed),
+        parallel::threads(meter).min(trials.div_ceil(SAMPLE) as usize),
+    );
+    let mut shares = parallel::map(cores, meter, |core| {
+        let (mut player, mut work) = (player(), 0);
+        for (done, trial) in (1..).zip((core as u32..trials).step_by(cores)) {
+            let own = WORK_OF_A_STEP * player.play_trial(seed.luck(trial))?;
+            meter.spend(own)?;
+            work += own;
+            if done % u64::from(SAMPLE) == 0 {
+                meter.expect(product([work / done, (trials - trial).into()]) / 2)?;
             }
         }
+        Ok(player.into_counts())
+    })?;
+    let mut all = shares.swap_remove(0);
+    for share in shares {
+        all.iter_mut()
+            .zip(&share)
+            .for_each(|(sum, more)| sum.join(more));
+    }
+    Ok(all)
+}
+
+struct OneFight<'a> {
+    fight: Fight<'a>,
+    start: (Position, Vec<u32>),
+    counts: Counts,
+}
+
+impl Player for OneFight<'_> {
+    fn play_trial(&mut self, luck: Luck) -> Result<u64> {
+        self.fight.luck = luck;
+        let steps = self.fight.play_from(&self.start.0, &self.start.1)?;
+        self.counts.add(&self.fight.counts);
+        Ok(steps)
+    }
+
+    fn into_counts(self) -> Vec<Counts> {
+        vec![self.counts]
     }
 }
 
 pub(super) fn simulate(roster: &Roster, trials: u32, seed: &str, meter: &Meter) -> Result<Counts> {
-    meter.expect(product([
-        trials.into(),
-        roster.creatures.len() as u64,
-        2 * WORK_OF_A_FORK,
-    ]))?;
-    let (dice, batches) = (Dice::new(roster, meter)?, trials.div_ceil(BATCH) as usize);
-    let none = Counts {
-        sums: vec![(0, 0); roster.figures],
-        endings: Vec::new(),
+    let playbook = Playbook::new(roster, meter)?;
+    let player = || OneFight {
+        fight: Fight::new(roster, &playbook, Luck::seeded(0), meter),
+        start: (Position::new(roster), roster.starting_hp()),
+        counts: Counts::new(roster.layout.len),
     };
-    // One job for each core, so that its plans serve all its batches.
-    let cores = parallel::threads(meter).min(batches);
-    let shares = parallel::map(cores, meter, |core| {
-        let (mut play, mut counts) = (Play::new(roster, false, meter), none.clone());
-        let (mut figures, mut work) = (vec![0; roster.figures], 0);
-        for (done, batch) in (1..).zip((core..batches).step_by(cores)) {
-            let mut generator = Generator::new(&format!("{seed}/{batch}"));
-            for _ in 0..BATCH.min(trials - batch as u32 * BATCH) {
-                figures.fill(0);
-                let own = WORK_OF_A_FORK * dice.fight(&mut play, &mut generator, &mut figures)?;
-                meter.spend(own)?;
-                counts.add(&figures);
-                work += own;
-            }
-            meter.expect(product([work / done, (batches - batch - 1) as u64]) / 2)?;
-        }
-        Ok(counts)
-    })?;
-    Ok(shares.into_iter().fold(none, Counts::join))
+    Ok(play_trials(trials, seed, meter, player)?.swap_remove(0))
 }

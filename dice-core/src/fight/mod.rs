@@ -22,7 +22,10 @@ mod odds;
 mod swing;
 
 pub use crate::analysis::RoundsToKill;
-pub use crate::encounter::{Encounter, EncounterOdds, Fate, Figures, Focus, Initiative};
+pub use crate::encounter::{
+    Creature, Encounter, EncounterOdds, Fate, Figures, Focus, Initiative, Replay, Side, Spread,
+    TurnStory,
+};
 pub use bestiary::Bestiary;
 pub use combatant::{Combatant, Style};
 pub use hero_fight::{Fight, Matchup};

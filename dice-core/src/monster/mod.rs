@@ -54,6 +54,15 @@ const SHIPPED: [(&str, &str); 12] = shipped!(
     "young_red_dragon"
 );
 
+pub(crate) fn shipped(name: &str, _edition: Option<u32>) -> Option<Result<Build>> {
+    let (_, file) = SHIPPED.iter().find(|(own, _)| *own == fold(name))?;
+    Some(Item::parse(file, Format::Toml).and_then(|item| item.read()))
+}
+
+pub(crate) fn shipped_names(_edition: Option<u32>) -> Vec<String> {
+    Build::monsters().map(Into::into).collect()
+}
+
 impl Build {
     /// The names of the [monsters](Self::monster) that ship with the library.
     pub fn monsters() -> impl Iterator<Item = &'static str> {

@@ -97,6 +97,7 @@ fn simplify(value: &mut Value) {
 
 /// Rust's documentation, with each ``[`name`](path)`` as `` `name` ``.
 fn without_links(text: &str) -> String {
-    let link = regex_lite::Regex::new(r"\[([`\w][^\]]*)\](\([^)]*\))?").expect("the pattern is valid");
+    let link =
+        regex_lite::Regex::new(r"\[([`\w][^\]]*)\](\([^)]*\))?").expect("the pattern is valid");
     link.replace_all(text, "$1").into()
 }

@@ -83,12 +83,12 @@ impl Overrides {
             }
         }
         read_aimed(table).map_err(|error| match error.key() {
-Some(key) if !key.starts_with("target") => error.with_kind(ErrorKind::Argument),
-_ => error,
-})
-}
+            Some(key) if !key.starts_with("target") => error.with_kind(ErrorKind::Argument),
+            _ => error,
+        })
+    }
 
-/// Only a `target` or `targets`, from its JSON.
+    /// Only a `target` or `targets`, from its JSON.
     pub fn target(json: &str) -> Result<Self> {
         let value = Value::Table(vec![("target".into(), Item::parse(json, Format::Json)?)]);
         Self::read(Item { value, line: None })
