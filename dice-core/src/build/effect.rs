@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{is_one, one};
-use crate::data::{Amounts, Number, Shape, Text, is_default, schema};
+use crate::data::{Amounts, Many, Number, Shape, Text, is_default, schema};
 use crate::rules::Window;
-use crate::{Fraction, Mode, Outcome, SecondDie};
+use crate::{Condition, Fraction, Mode, Outcome, SecondDie};
 
 names! {
     /// Which damage dice an effect reaches.
@@ -212,6 +212,12 @@ pub(crate) enum Change {
     Kill,
     /// Stops the spell that is being cast.
     CounterSpell,
+    /// Frees one of its side from whatever gives it one of these conditions.
+    Cure(Many<Condition>),
+    /// Frees one of its side from a spell that a foe concentrates on.
+    Dispel,
+    /// Leaves a dying target stable.
+    Stabilise,
     /// Keeps it from dropping.
     StayUp(StayUp),
     /// Makes the target resist a damage type.
@@ -308,6 +314,9 @@ impl Change {
             | Self::Give(_)
             | Self::Fell
             | Self::Kill
+            | Self::Cure(_)
+            | Self::Dispel
+            | Self::Stabilise
             | Self::Deal(_) => TurnStart..=ShortRest,
             Self::Absorb(_) => Outcome..=Outcome,
             Self::Drain(_) | Self::Leech(_) => DamageDealt..=DamageDealt,
@@ -478,6 +487,12 @@ impl Effect {
         kill() => Change::Kill;
         /// Stops the spell that is being cast.
         counter_spell() => Change::CounterSpell;
+        /// Frees one of its side from whatever gives it one of these conditions.
+        cure(conditions: &[Condition]) => Change::Cure(Many(conditions.into()));
+        /// Frees one of its side from a spell that a foe concentrates on.
+        dispel() => Change::Dispel;
+        /// Leaves a dying target stable.
+        stabilise() => Change::Stabilise;
         /// Leaves it with `hp` hit points in place of 0.
         stay_up(hp: u32) => Change::StayUp(StayUp { hp: hp.into(), dc: None, plus_damage: false });
     }

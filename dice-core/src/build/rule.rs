@@ -109,9 +109,15 @@ pub struct Guard {
     /// Whether the target is missing any hit points.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) target_hurt: Option<bool>,
+    /// Whether the target has half its hit points or fewer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) target_bloodied: Option<bool>,
     /// Whether the target is at close quarters: in the front rank, or with no front before it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) target_near: Option<bool>,
+    /// Whether the one who is attacked is an ally in the build's own rank.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) ally_near: Option<bool>,
     /// Whether the build itself has half its hit points or fewer.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) bloodied: Option<bool>,
@@ -148,8 +154,12 @@ impl Guard {
         target_lacks(condition: Condition) => |guard| guard.target_lacks.0.push(condition);
         /// Needs the target to be missing hit points, or not to be.
         target_hurt(is_hurt: bool) => |guard| guard.target_hurt = Some(is_hurt);
+        /// Needs the target to have half its hit points or fewer, or to have more.
+        target_bloodied(is_bloodied: bool) => |guard| guard.target_bloodied = Some(is_bloodied);
         /// Needs the target to be at close quarters, or not to be.
         target_near(is_near: bool) => |guard| guard.target_near = Some(is_near);
+        /// Needs the one who is attacked to be an ally in the build's own rank, or not to be.
+        ally_near(is_near: bool) => |guard| guard.ally_near = Some(is_near);
         /// Needs the build to have half its hit points or fewer, or to have more.
         bloodied(is_bloodied: bool) => |guard| guard.bloodied = Some(is_bloodied);
         /// Needs nobody who stands to bear this counter.
@@ -188,7 +198,7 @@ impl Guard {
             outcome tag mode roll ability on_success damage_type natural_at_least natural_at_most
             damage_at_least hp_at_least hp_at_most round round_at_least round_at_most dice_match
             target_can_act target_type killed allies_at_least foes_at_least
-            target_size_at_most target_has target_lacks target_hurt target_near bloodied unclaimed
+            target_size_at_most target_has target_lacks target_hurt target_bloodied ally_near target_near bloodied unclaimed
             against not_damage_type spell_level_at_most in_encounter;
             at_least at_most ruling
         );

@@ -49,11 +49,7 @@ impl Kind {
         meter: &Meter,
     ) -> Result<(Self, u32)> {
         let (stats, count) = Stats::of_defences(build, meter)?;
-        require(
-            stats.foe.ac.is_some(),
-            "defences.ac",
-            "a creature needs an AC",
-        )?;
+
         require(
             stats.most_hp.is_some(),
             "defences.hp",
@@ -151,6 +147,13 @@ impl Kind {
         let is_on_target =
             |counter: usize| self.counter(counter).is_mark && !self.counter(counter).on_ally;
         rule.reads().any(is_on_target) || rule.guard.facts.iter().any(Fact::is_about_target)
+    }
+
+    pub fn makes_attack_rolls(&self) -> bool {
+        self.model
+            .challenges
+            .iter()
+            .any(|challenge| challenge.judge.kind == crate::CheckKind::Attack)
     }
 
     pub fn takes_action(&self, rule: &Rule) -> bool {

@@ -140,6 +140,8 @@ pub(super) struct Act {
     /// What others take off the damage of the attack under way.
     pub absorbed: u32,
     pub has_attacked: bool,
+    /// The parts of the turn that went to something other than its rules.
+    pub used: Flags<Bar>,
     /// Whether it is only a save of the actor's own, such as one to keep concentration.
     pub is_own_save: bool,
     /// Whether it has done what it was asked for: stayed up, or stopped a spell.
@@ -158,6 +160,7 @@ impl Act {
             pending: Ids::new(),
             absorbed: 0,
             has_attacked: false,
+            used: Flags::EMPTY,
             is_own_save: false,
             has_prevailed: false,
             trail: state.into(),

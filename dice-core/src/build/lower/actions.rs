@@ -42,8 +42,7 @@ impl Lowering<'_> {
                 self.add_rule(lowered);
             }
         }
-        self.charge_for_bonus_attacks()?;
-        self.accept_restricted_actions();
+
         Ok(())
     }
 
@@ -181,7 +180,7 @@ impl Lowering<'_> {
     }
 
     /// Listed attacks that are tagged `bonus` compete for the bonus action, if anything else does.
-    fn charge_for_bonus_attacks(&mut self) -> Result<()> {
+    pub(super) fn charge_for_bonus_attacks(&mut self) -> Result<()> {
         if !self.model.rules.iter().any(|rule| rule.is_bonus_action) {
             return Ok(());
         }
@@ -195,7 +194,7 @@ impl Lowering<'_> {
     }
 
     /// Gives each rule that costs the action a twin that pays with an action of its own kind.
-    fn accept_restricted_actions(&mut self) {
+    pub(super) fn accept_restricted_actions(&mut self) {
         let [spell, weapon_cantrip, magic, lasting] =
             ["spell", "weapon_cantrip", "magic", "lasting"].map(|tag| self.tag(tag));
         let model = &self.model;

@@ -49,6 +49,13 @@ impl Lowering<'_> {
                 "concentration_drop: in an encounter, blows test concentration instead".into(),
             );
         }
+        let is_aimed = self.build.target.hp.is_some()
+            || matches!(self.build.target.ac, Some(crate::data::Number::Plain(_)));
+        if is_aimed && self.build.challenge.is_some() {
+            self.remarks.push(
+                "target: this plays no part; its own AC and hit points are its `defences`".into(),
+            );
+        }
         let Model {
             counters, rules, ..
         } = &mut self.model;

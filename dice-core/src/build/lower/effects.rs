@@ -193,6 +193,11 @@ impl Lowering<'_> {
             Change::Leech(share) => outward(Outward::Leech(self.percentage("leech", share)?)),
             Change::Fell => self.felling(false)?,
             Change::Kill => self.felling(true)?,
+            Change::Cure(conditions) => {
+                outward(Outward::Cure(Some(conditions.iter().copied().collect())))
+            }
+            Change::Dispel => outward(Outward::Cure(None)),
+            Change::Stabilise => outward(Outward::Stabilise),
             Change::CounterSpell => outward(Outward::CounterSpell),
             Change::StayUp(how) => outward(Outward::StayUp {
                 hp: self.scope.number("stay_up.hp", &how.hp)?.max(1),

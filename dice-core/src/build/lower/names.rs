@@ -14,6 +14,7 @@ use crate::{Error, Result};
 pub(super) const ACTION: &str = "action";
 pub(super) const BONUS_ACTION: &str = "bonus_action";
 pub(super) const REACTION: &str = "reaction";
+pub(crate) const LEGENDARY_ACTIONS: &str = "legendary_actions";
 pub(super) const PATHFINDER_ACTIONS: &str = "actions";
 
 /// Counters that exist as soon as something names them: the name, and the most that it holds.

@@ -145,10 +145,21 @@ impl Field<'_> {
             Fact::TargetHurt(wanted) => {
                 subject.is_some_and(|id| (self.hp.of(id) < self.most_hp(id)) == wanted)
             }
+            Fact::TargetBloodied(wanted) => {
+                subject.is_some_and(|id| (self.hp.of(id) <= self.most_hp(id) / 2) == wanted)
+            }
             Fact::TargetNear(wanted) => scene
                 .target
                 .is_some_and(|id| (self.roster.kind(id).stats.rank == Rank::Front) == wanted),
             Fact::Bloodied(wanted) => (self.hp.of(actor) <= self.most_hp(actor) / 2) == wanted,
+            Fact::AllyNear(wanted) => {
+                let is_beside = |id: Id| {
+                    id != actor
+                        && self.roster.side(id) == side
+                        && self.roster.kind(id).stats.rank == self.roster.kind(actor).stats.rank
+                };
+                subject.is_some_and(is_beside) == wanted
+            }
             Fact::Allies(least) => {
                 let is_able = !self.fighter(actor).conditions.incapacitate();
                 self.position.line(side).able - usize::from(is_able) >= least as usize

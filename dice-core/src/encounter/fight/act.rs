@@ -185,7 +185,7 @@ impl<'a> Fight<'a> {
             return Ok(true);
         }
         let state = &mut act.trail.state;
-        state.barred |= self.field.fighter(act.actor).barred;
+        state.barred = self.field.fighter(act.actor).barred | act.used;
         state.watched.insert(Window::BeforeRoll);
         if act.occasion == Occasion::Free {
             state.watched |= Flags::of([Window::TurnStart, Window::Action, Window::AfterFoeTurn]);

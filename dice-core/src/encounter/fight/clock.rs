@@ -159,7 +159,7 @@ impl Fight<'_> {
             self.meet_the_front(id);
             let mut act = Box::new(Act::new(id, Occasion::Free, None, State::of_turn()));
             if self.run_errand(id)? {
-                act.trail.state.barred.insert(Bar::Actions);
+                act.used.insert(Bar::Actions);
             }
             self.field.position.act = Some(act);
         }

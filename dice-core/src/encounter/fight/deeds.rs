@@ -1,6 +1,7 @@
 //! The effects that the interpreter leaves to the encounter.
 
 use super::state::Fight;
+use crate::encounter::field::Errand;
 use crate::encounter::position::{Act, Life, Occasion};
 use crate::encounter::tactics::Tactician;
 use crate::rules::{Count, Outward};
@@ -25,6 +26,25 @@ impl Fight<'_> {
             Outward::Heal(amount) => {
                 let amount = self.dice.amount(amount, &mut self.luck)?;
                 self.heal(patient, amount);
+                // Whoever comes round as its own turn starts gets up too.
+                if patient == actor && !act.trail.state.is_off_turn() {
+                    self.stand_up(actor);
+                }
+            }
+            Outward::Cure(conditions) => {
+                if let Some((_, Errand { bearer, mark })) =
+                    Tactician::new(&self.field, actor).worst_ailment(actor, conditions)
+                {
+                    self.end_marks(bearer, |own, _| *own == mark);
+                }
+            }
+            Outward::Stabilise => {
+                if let Some(target) = act
+                    .target
+                    .filter(|&target| matches!(self.field.fighter(target).life, Life::Dying { .. }))
+                {
+                    self.stop_dying(target, Life::Stable);
+                }
             }
             Outward::HealAllies { amount, count } => {
                 let patients = Tactician::new(&self.field, actor).patients(actor, amount, count);

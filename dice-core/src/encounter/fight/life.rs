@@ -236,7 +236,7 @@ impl Fight<'_> {
         }
     }
 
-    fn stop_dying(&mut self, id: Id, life: Life) {
+    pub(super) fn stop_dying(&mut self, id: Id, life: Life) {
         let fighter = &mut self.field.position.fighters[id];
         let was_dying = matches!(fighter.life, Life::Dying { .. });
         fighter.wounded += u8::from(was_dying && self.roster.kind(id).is_pathfinder);
@@ -329,7 +329,8 @@ impl Fight<'_> {
             Outcome::CriticalSuccess => dying.saturating_sub(2),
             Outcome::Success => dying - 1,
             _ => {
-                return self.fail_death_saves(id, 1 + u8::from(outcome == Outcome::CriticalFailure));
+                return self
+                    .fail_death_saves(id, 1 + u8::from(outcome == Outcome::CriticalFailure));
             }
         };
         match failures {

@@ -65,7 +65,11 @@ impl Fight<'_> {
     }
 
     /// Ends the marks on a creature that `ends` picks. It may change the others' counts.
-    fn end_marks(&mut self, bearer: Id, mut ends: impl FnMut(&mut Mark, &Counter) -> bool) {
+    pub(super) fn end_marks(
+        &mut self,
+        bearer: Id,
+        mut ends: impl FnMut(&mut Mark, &Counter) -> bool,
+    ) {
         let roster = self.roster;
         let marks = &mut self.field.position.fighters[bearer].marks;
         let ended: SmallVec<[Mark; 2]> = marks

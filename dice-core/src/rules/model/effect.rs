@@ -1,6 +1,8 @@
 //! What a rule does.
 
 use super::counter::Cost;
+use crate::data::Flags;
+use crate::rules::Condition;
 use crate::{Fraction, Mode, Outcome, SecondDie};
 
 /// Which attack a rule grants.
@@ -60,6 +62,9 @@ pub(crate) enum Outward {
         kills: bool,
     },
     CounterSpell,
+    /// Ends one mark on its side: one that gives any of these conditions, or else any spell's.
+    Cure(Option<Flags<Condition>>),
+    Stabilise,
     /// Leaves it with so many hit points, perhaps after a Con save, to whose DC the damage may add.
     StayUp {
         hp: u32,

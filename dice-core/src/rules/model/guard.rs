@@ -17,9 +17,11 @@ pub(crate) enum Fact {
     TargetSizeAtMost(Size),
     TargetHp(RangeInclusive<u32>),
     TargetHurt(bool),
+    TargetBloodied(bool),
     /// Whether the target fights at close quarters.
     TargetNear(bool),
     Bloodied(bool),
+    AllyNear(bool),
     Allies(u32),
     Foes(u32),
     /// No creature that stands bears this counter of the owner's.
@@ -43,6 +45,7 @@ impl Fact {
                 | TargetSizeAtMost(_)
                 | TargetHp(_)
                 | TargetHurt(_)
+                | TargetBloodied(_)
                 | TargetNear(_)
         )
     }
