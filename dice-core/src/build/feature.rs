@@ -11,6 +11,9 @@ use super::{Attack, Counter, Rule};
 use crate::data::{Many, Numeric, Shape, Text, fold, is_default, schema};
 use crate::{Error, Result};
 
+/// The parameters that any feature takes.
+const COMMON_PARAMS: [&str; 3] = ["tag", "cast", "class_level"];
+
 /// The use of a named feature from the library, such as `vex` or `divine_smite_2024`.
 ///
 /// ```
@@ -32,6 +35,32 @@ pub struct Feature {
     from_level: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     to_level: Option<u32>,
+}
+
+/// One entry of a sheet's lists, which is written as its name alone where that says all.
+struct Entry<'a>(&'a Feature);
+
+impl Serialize for Entry<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self.0 == Feature::new(&self.0.name) {
+            true => serializer.serialize_str(&self.0.name),
+            false => self.0.serialize(serializer),
+        }
+    }
+}
+
+pub(super) fn by_names<S: serde::Serializer>(
+    list: &[Feature],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(list.iter().map(Entry))
+}
+
+pub(super) fn by_name<S: serde::Serializer>(
+    entry: &Option<Feature>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    entry.as_ref().map(Entry).serialize(serializer)
 }
 
 leveled!(Feature);
@@ -111,6 +140,9 @@ pub struct FeatureInfo {
 pub(crate) struct Definition {
     pub title: String,
     pub edition: String,
+    /// The level of the spell that it is.
+    #[serde(default)]
+    pub spell: Option<u32>,
     /// Counters that a second use of the feature, with other parameters, does not share.
     #[serde(default)]
     pub private: Vec<String>,
@@ -193,6 +225,8 @@ impl Feature {
         param(name: &str, value: impl ToString) => |feature| feature.params.entry(fold(name)).or_default().0.push(Text::of(value));
         /// Confines the feature to attacks with this tag or name.
         tag(tag: &str) => |feature| feature = feature.param("tag", tag);
+        /// Adds a way to cast a spell in place of a slot: `free`, or counters with `+` between them. `slot` keeps the usual way.
+        cast(way: &str) => |feature| feature = feature.param("cast", way);
     }
 
     pub(crate) fn has_name_of(&self, other: &Self) -> bool {
@@ -205,25 +239,54 @@ impl Feature {
 
     /// Whether the two differ in their tags at most.
     pub(crate) fn is_alike(&self, other: &Self) -> bool {
-        let is_value = |(key, _): &(&String, _)| *key != "tag";
+        let is_value = |(key, _): &(&String, _)| !COMMON_PARAMS.contains(&key.as_str());
         let values = self.params.iter().filter(is_value);
         self.has_name_of(other) && values.eq(other.params.iter().filter(is_value))
     }
 
     pub(super) fn given(&self) -> impl Iterator<Item = &String> {
-        self.params.keys().filter(|key| *key != "tag")
+        self.params
+            .keys()
+            .filter(|key| !COMMON_PARAMS.contains(&key.as_str()))
     }
 
     pub(crate) fn is_given(&self, param: &str) -> bool {
         self.params.contains_key(param)
     }
 
-    pub(crate) fn tags(&self) -> Vec<String> {
+    /// With no values, takes the parameter away.
+    #[cfg(feature = "formats")]
+    pub(super) fn set(&mut self, param: &str, values: Vec<String>) {
         self.params
-            .get("tag")
+            .insert(param.into(), Many(values.into_iter().map(Text).collect()));
+        self.params.retain(|_, values| !values.is_empty());
+    }
+
+    /// In every parameter.
+    #[cfg(feature = "formats")]
+    pub(super) fn replace(&mut self, old: &str, new: &str) {
+        self.params
+            .values_mut()
+            .flat_map(|values| &mut values.0)
+            .for_each(|Text(value)| *value = value.replace(old, new));
+    }
+
+    #[cfg(feature = "formats")]
+    pub(super) fn at_any_level(self) -> Self {
+        Self {
+            from_level: None,
+            to_level: None,
+            ..self
+        }
+    }
+
+    /// All that was given for a parameter.
+    pub(crate) fn values(&self, param: &str) -> Vec<String> {
+        self.params
+            .get(param)
             .into_iter()
-            .flat_map(|tags| tags.iter())
-            .map(|tag| tag.0.clone())
+            .flat_map(|values| values.iter())
+            .map(|value| value.0.clone())
             .collect()
     }
 
@@ -300,7 +363,11 @@ mod library {
         pub(crate) fn define(&self) -> Result<Definition> {
             let mut tree = Item::parse(self.source()?, Format::Toml)?;
             let mut params = tree.read::<Header>()?.params;
-            for (key, given) in self.params.iter().filter(|(key, _)| *key != "tag") {
+            for (key, given) in self
+                .params
+                .iter()
+                .filter(|(key, _)| !COMMON_PARAMS.contains(&key.as_str()))
+            {
                 let known: Vec<_> = params.keys().cloned().chain(["tag".into()]).collect();
                 let slot = params
                     .get_mut(key)
@@ -329,7 +396,7 @@ mod library {
                         fold(&self.name)
                     )));
             }
-            fill(&mut tree, &params);
+            fill(&mut tree, &params, self.values("class_level").first());
             tree.read().map_err(|error| {
                 Error::data(format!("a parameter does not fit: {}", error.message()))
             })
@@ -337,11 +404,16 @@ mod library {
     }
 
     /// Replaces `$name` with a parameter, and `$name.2` with the second of a list, or 0.
-    fn fill(item: &mut Item, params: &BTreeMap<String, Many<Text>>) {
+    /// With a class level, that takes the place of the build's.
+    fn fill(item: &mut Item, params: &BTreeMap<String, Many<Text>>, class_level: Option<&String>) {
         match &mut item.value {
-            Value::List(items) => items.iter_mut().for_each(|item| fill(item, params)),
-            Value::Table(entries) => entries.iter_mut().for_each(|(_, item)| fill(item, params)),
-            Value::Text(text) if text.contains('$') => {
+            Value::List(items) => items
+                .iter_mut()
+                .for_each(|item| fill(item, params, class_level)),
+            Value::Table(entries) => entries
+                .iter_mut()
+                .for_each(|(_, item)| fill(item, params, class_level)),
+            Value::Text(text) if text.contains(['$', '@']) => {
                 for (name, values) in params {
                     let place = text
                         .strip_prefix(&format!("${name}."))
@@ -352,6 +424,11 @@ mod library {
                             .map_or("0".into(), |value| value.0.clone()),
                         None => text.replace(&format!("${name}"), &values[0].0),
                     };
+                }
+                if let Some(level) = class_level {
+                    *text = text
+                        .replace("@level", level)
+                        .replace("@stated_level", level);
                 }
             }
             _ => {}

@@ -1,7 +1,7 @@
 //! From the name that a player types to a feature of the library.
 
 use super::Feature;
-use super::library::sources;
+use super::library::{line_of, sources, takes};
 use crate::data::fold;
 use crate::error::quote;
 use crate::{Error, Result};
@@ -40,16 +40,7 @@ const NICKNAMES: [(&str, &str); 20] = [
     ("sneak_attack_pf2e", "sneak_attack_pathfinder"),
 ];
 
-/// The line of a feature's TOML that gives a key.
-fn line_of(name: &str, key: &str) -> &'static str {
-    let mut lines = sources()
-        .get(name)
-        .into_iter()
-        .flat_map(|source| source.lines());
-    lines.find(|line| line.starts_with(key)).unwrap_or_default()
-}
-
-fn is_of_year(name: &str, year: Year) -> bool {
+pub(super) fn is_of_year(name: &str, year: Year) -> bool {
     line_of(name, "edition").contains(year.name())
 }
 
@@ -92,8 +83,15 @@ impl Reading {
         }
     }
 
-    /// The one edition that has it, if only one does.
+    /// The one edition that has it, if only one does. A feature whose plain name is that of 2024 counts too.
     fn only_year(&self) -> Option<Year> {
+        if self.forms.first().is_some_and(|&first| {
+            first == self.stem
+                && !is_of_year(first, Year::Of2014)
+                && is_of_year(first, Year::Of2024)
+        }) {
+            return Some(Year::Of2024);
+        }
         let mut years = YEARS
             .into_iter()
             .filter(|&year| self.forms.iter().any(|name| is_of_year(name, year)));
@@ -143,10 +141,7 @@ impl Feature {
             year: typed_year,
             forms,
         } = Reading::of(&self.name);
-        let takes_params = |name: &str| {
-            self.given()
-                .all(|param| line_of(name, "params").contains(&format!(" {param} =")))
-        };
+        let takes_params = |name: &str| self.given().all(|param| takes(name, param));
         let is_of_build = |name: &str| year.is_some_and(|year| is_of_year(name, year));
         let best = forms
             .iter()

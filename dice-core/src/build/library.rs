@@ -11,7 +11,10 @@ pub(super) fn sources() -> &'static IndexMap<&'static str, &'static str, FxBuild
             include_str!("features/dnd5e.toml"),
             include_str!("features/classes.toml"),
             include_str!("features/feats.toml"),
-            include_str!("features/spells.toml"),
+            include_str!("features/spells_0_1.toml"),
+            include_str!("features/spells_2_3.toml"),
+            include_str!("features/spells_4_5.toml"),
+            include_str!("features/spells_6_9.toml"),
             include_str!("features/defences.toml"),
             include_str!("features/pathfinder2e.toml"),
         ];
@@ -26,4 +29,17 @@ pub(super) fn sources() -> &'static IndexMap<&'static str, &'static str, FxBuild
 
 pub(super) fn names() -> Vec<&'static str> {
     sources().keys().copied().collect()
+}
+
+/// The line of a feature's TOML that gives a key.
+pub(super) fn line_of(name: &str, key: &str) -> &'static str {
+    let mut lines = sources()
+        .get(name)
+        .into_iter()
+        .flat_map(|source| source.lines());
+    lines.find(|line| line.starts_with(key)).unwrap_or_default()
+}
+
+pub(super) fn takes(name: &str, param: &str) -> bool {
+    line_of(name, "params").contains(&format!(" {param} ="))
 }

@@ -17,6 +17,8 @@ pub(super) struct Listed {
     pub key: String,
     pub definition: Definition,
     pub tags: Vec<String>,
+    /// The ways to cast it, if it is not simply cast from a slot.
+    pub ways: Vec<String>,
 }
 
 /// A fault in a feature's own rules can only come from a parameter.
@@ -71,7 +73,8 @@ impl Lowering<'_> {
                 typed: fold(typed),
                 key: key.into(),
                 definition,
-                tags: feature.tags(),
+                tags: feature.values("tag"),
+                ways: feature.values("cast"),
             });
             Ok(())
         })?;
@@ -81,13 +84,15 @@ impl Lowering<'_> {
     /// Features share a counter by its name, and the build's own replaces theirs.
     pub(super) fn feature_counters(&mut self, features: &[Listed]) -> Result<()> {
         let own = self.model.counters.len();
-        for Listed {
+        for feature @ Listed {
             definition, key, ..
         } in features
         {
             for (name, written) in &definition.counters {
                 if is_slot_counter(name)
-                    && (self.build.slots.is_some() || self.model.find_counter(name).is_some())
+                    && (self.build.slots.is_some()
+                        || self.model.find_counter(name).is_some()
+                        || feature.is_innate())
                 {
                     continue;
                 }

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const SLOT_LEVELS: RangeInclusive<u32> = 1..=9;
 
 /// If this counter exists, casting a spell from a slot spends one of it too.
-const SLOT_A_TURN: &str = "slot_a_turn";
+pub(super) const SLOT_A_TURN: &str = "slot_a_turn";
 
 pub(super) fn slot_counter(level: u32) -> String {
     format!("slots_{level}")
@@ -110,15 +110,10 @@ impl Lowering<'_> {
             .map(|name| self.counter(name))
             .transpose()
             .map_err(|error| error.under("slot_of"))?;
-        if let Some(innate) = self.innate.clone() {
-            let cost = if held_in.is_some() {
-                Vec::new()
-            } else {
-                innate.cost
-            };
+        if self.is_innate {
             return Ok(vec![Casting {
-                level: innate.level.max(Some(least)),
-                cost,
+                level: Some(least),
+                cost: Vec::new(),
                 held_in,
                 is_spell,
             }]);
