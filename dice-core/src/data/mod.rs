@@ -3,6 +3,8 @@
 #[cfg(feature = "formats")]
 mod document;
 mod flags;
+#[cfg(feature = "monsters")]
+pub(crate) mod foreign;
 #[cfg(feature = "formats")]
 pub mod json;
 mod names;
@@ -31,3 +33,5 @@ pub(crate) use self::source::Source;
 
 /// Distinct values, each known by its place.
 pub(crate) type Numbered<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+#[cfg(feature = "formats")]
+pub use document::read_text;
