@@ -1,8 +1,8 @@
-//! Monsters: a reader for pasted stat blocks, and a few that ship with the library.
+//! Monsters: readers for stat blocks, and those of the SRDs.
 //!
-//! `layout` cuts a block into a header and named entries, and `header` reads the defences. An entry
-//! is read as `prose`, phrase by phrase, into an `action` or the routines of a `multiattack`.
-//! `assemble` makes the build. Whatever no phrase fits is named in the build's `left_out`.
+//! Three readers find a creature's numbers and the text of its entries: `text`, `foundry` and
+//! `five_etools`. `clauses` reads each entry into the typed powers of a `stat_block`, and `lower`
+//! makes a build of that. Whatever could change a fight and is not understood goes to `left_out`.
 
 /// A regular expression, compiled when it is first used.
 macro_rules! pattern {
@@ -14,65 +14,71 @@ macro_rules! pattern {
     }};
 }
 
-/// A pattern for the next words of some [`Prose`](prose::Prose). Its spaces count for nothing.
+/// A pattern for a [`Sentence`](clauses::Sentence). Each of its spaces may be missing, as in a PDF.
 macro_rules! phrase {
     ($($part:expr),+ $(,)?) => {
-        pattern!("(?x)^(?:", $($part),+, ")")
+        pattern!(crate::monster::clauses::loosened(&[$($part),+].concat()))
     };
 }
 
-mod action;
-mod assemble;
-mod header;
-mod layout;
-mod multiattack;
-mod prose;
+mod clauses;
+pub(crate) mod five_etools;
+pub(crate) mod foundry;
+mod lower;
+mod shelf;
+mod stat_block;
+mod text;
 
-use crate::data::{Format, Item, fold};
+#[cfg(feature = "bindings")]
+pub(crate) use shelf::supply;
+pub(crate) use shelf::{shipped, shipped_names};
+pub(crate) use text::split_blocks;
+
+use crate::build::Year;
+use crate::data::fold;
 use crate::{Build, Error, ErrorKind, Result};
 
 const MOST_BYTES: usize = 30_000;
 
-macro_rules! shipped {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("shipped/", $name, ".toml")))),*]
+fn year_of(edition: u32) -> Result<Year> {
+    edition
+        .to_string()
+        .parse()
+        .map_err(|_| Error::argument("this is 2014 or 2024").under("edition"))
+}
+
+fn unknown(name: &str, year: Year) -> Error {
+    let error = Error::unknown("monster", name, shelf::names(year).unwrap_or_default());
+    let other = [Year::Of2014, Year::Of2024]
+        .into_iter()
+        .find(|&other| other != year && shelf::find(&fold(name), other).is_some());
+    let hint = match (other, error.hint()) {
+        (Some(other), _) => format!("the rules of {other} have it; ask for that edition"),
+        (None, Some(hint)) if hint.starts_with("did you mean") => {
+            format!("{hint} (or paste a stat block, with its AC and hit points)")
+        }
+        _ => "give a name from the SRD, or paste a stat block with its AC and hit points".into(),
     };
-}
-
-const SHIPPED: [(&str, &str); 12] = shipped!(
-    "adult_white_dragon",
-    "ancient_red_dragon",
-    "bandit",
-    "dire_wolf",
-    "frost_giant",
-    "goblin",
-    "hill_giant",
-    "knight",
-    "ogre",
-    "owlbear",
-    "troll",
-    "young_red_dragon"
-);
-
-pub(crate) fn shipped(name: &str, _edition: Option<u32>) -> Option<Result<Build>> {
-    let (_, file) = SHIPPED.iter().find(|(own, _)| *own == fold(name))?;
-    Some(Item::parse(file, Format::Toml).and_then(|item| item.read()))
-}
-
-pub(crate) fn shipped_names(_edition: Option<u32>) -> Vec<String> {
-    Build::monsters().map(Into::into).collect()
+    error.with_hint(hint)
 }
 
 impl Build {
-    /// The names of the [monsters](Self::monster) that ship with the library.
+    /// The names of the [monsters](Self::monster) of the SRD 5.2.1, which has the rules of 2024.
     pub fn monsters() -> impl Iterator<Item = &'static str> {
-        SHIPPED.iter().map(|(name, _)| *name)
+        shelf::names(Year::Of2024).unwrap_or_default().into_iter()
     }
 
-    /// Reads one stat block in the 2014 or the 2024 layout, or gives the monster of that name.
+    /// The names of the monsters of the edition of 2014 or 2024.
     ///
-    /// The [notes](Self::notes) name all that is left out. An area reaches as many creatures as
-    /// the [variable](Self::variable) `area` says, which is 2.
+    /// # Errors
+    /// If there is no such edition.
+    pub fn monsters_of(edition: u32) -> Result<Vec<&'static str>> {
+        shelf::names(year_of(edition)?)
+    }
+
+    /// Gives the monster of that name in the rules of 2024, or reads one stat block of either edition.
+    ///
+    /// The [notes](Self::notes) name all that is left out and could change a fight.
     ///
     /// ```
     /// use dice_core::Build;
@@ -86,33 +92,41 @@ impl Build {
     /// )?;
     /// assert_eq!(brute.ac(16).analyze()?.mean().to_string(), "38/5");
     ///
-    /// let fighter = Build::preset("fighter_2024")?.target(Build::monster("ogre")?.as_target()?);
-    /// assert!(fighter.level(5).rounds_to_kill()?.mean().unwrap().to_f64() < 3.0);
+    /// let dragon = Build::monster("Young Green Dragon")?;
+    /// assert_eq!((dragon.challenge(), dragon.xp()), (Some(8.into()), Some(3900)));
+    /// assert_eq!(Build::monster_of("orc", 2014)?.xp(), Some(100));
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the text is neither; the message says what it lacks.
     pub fn monster(text: &str) -> Result<Self> {
+        Self::monster_in(text, None)
+    }
+
+    /// As [`monster`](Self::monster), which has an example, in the edition of 2014 or 2024.
+    ///
+    /// # Errors
+    /// As that, or if there is no such edition.
+    pub fn monster_of(text: &str, edition: u32) -> Result<Self> {
+        Self::monster_in(text, Some(year_of(edition)?))
+    }
+
+    fn monster_in(text: &str, year: Option<Year>) -> Result<Self> {
         if text.len() > MOST_BYTES {
-            let message = format!("too large: one stat block has at most {MOST_BYTES} bytes");
-            return Err(Error::new(ErrorKind::Limit, message));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("too large: one stat block has at most {MOST_BYTES} bytes"),
+            ));
         }
         let name = text.trim();
-        if let Some((_, file)) = SHIPPED.iter().find(|(own, _)| *own == fold(name)) {
-            return Item::parse(file, Format::Toml)?.read();
+        if name.is_empty()
+            || name.len() > 50
+            || name.contains(|character: char| character.is_ascii_digit() || character == '\n')
+        {
+            return text::read(text, year)?.into_build();
         }
-        if pattern!(r"^[A-Za-z_ -]{1,30}$").is_match(name) {
-            let unknown = Error::unknown("monster", name, Self::monsters());
-            let hint = unknown
-                .hint()
-                .map(|hint| format!("{hint} "))
-                .unwrap_or_default();
-            return Err(unknown.with_hint(format!(
-                "{hint}(or paste a stat block, with its AC and hit points)"
-            )));
-        }
-        let build = assemble::build(&layout::Block::new(text))?;
-        build.check().map(|()| build)
+        let year = year.unwrap_or(Year::Of2024);
+        shelf::find(&fold(name), year).unwrap_or_else(|| Err(unknown(name, year)))
     }
 }
