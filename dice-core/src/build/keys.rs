@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::feature::{by_name, by_names};
 use super::{
     Attack, Caster, Counter, Feature, ModeSpec, Rider, Rule, Slots, Variable, Year, is_one, one,
     usual_year,
@@ -54,6 +55,67 @@ pub struct Build {
     /// The character's level, from 1 to 20; 1 if absent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) level: Option<u32>,
+    /// A sheet's classes with their levels, such as "paladin 6", in the order taken.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) classes: Vec<String>,
+    /// One for each class; the SRD's if absent.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) subclasses: Vec<Feature>,
+    /// Such as "dwarf", or "silver dragonborn".
+    #[serde(
+        default,
+        serialize_with = "by_name",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) species: Option<Feature>,
+    /// The ability scores as they stand, each a number or a table by level.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) scores: BTreeMap<Ability, Variable>,
+    /// What its Hit Dice came to in all, if they were rolled.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) rolled_hp: Option<u32>,
+    /// What it wears, and its shield.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) armour: Vec<Feature>,
+    /// The first is its usual one.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) weapons: Vec<Feature>,
+    /// The weapons that it has mastered; if absent, as many of the first as its classes allow.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) masteries: Vec<String>,
+    /// Feats, fighting styles, invocations and Metamagic.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) feats: Vec<Feature>,
+    /// The spells that it has ready.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) spells: Vec<Feature>,
+    /// Its magic items, other than weapons and armour.
+    #[serde(
+        default,
+        serialize_with = "by_names",
+        skip_serializing_if = "is_default"
+    )]
+    pub(crate) items: Vec<Feature>,
     /// What `@name` stands for in any number or notation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) variables: BTreeMap<String, Variable>,
@@ -116,6 +178,9 @@ pub struct Build {
     pub(crate) lost_calls: Vec<String>,
     #[serde(skip)]
     pub(crate) source: Source,
+    /// Only the plain build of a sheet has this.
+    #[serde(skip)]
+    pub(crate) written: Option<super::derived::Written>,
 }
 
 /// Several fights, with short rests spread evenly between them.
@@ -161,6 +226,18 @@ impl Build {
             xp: None,
             lost_calls: Vec::new(),
             source: Source::default(),
+            written: None,
+            classes: Vec::new(),
+            subclasses: Vec::new(),
+            species: None,
+            scores: BTreeMap::new(),
+            rolled_hp: None,
+            armour: Vec::new(),
+            weapons: Vec::new(),
+            masteries: Vec::new(),
+            feats: Vec::new(),
+            spells: Vec::new(),
+            items: Vec::new(),
         }
     }
 
@@ -173,7 +250,25 @@ impl Build {
     edition(year: u32) => |build| build.edition = Some(year);
     /// Sets the character's level, from 1 to 20.
             level(level: u32) => |build| build.level = Some(level);
-            /// Makes `@name` stand for a number or notation.
+            /// Makes it a sheet, with so many more levels in a class. [`from_toml`](Self::from_toml) reads all of one.
+        class(name: &str, levels: u32) => |build| build.classes.push(format!("{name} {levels}"));
+        /// Sets the subclass of its next class.
+        subclass(name: &str) => |build| build.subclasses.push(Feature::new(name));
+        /// Sets a sheet's species.
+        species(name: &str) => |build| build.species = Some(Feature::new(name));
+        /// Sets one of a sheet's ability scores.
+        score(ability: Ability, score: u32) => |build| build.scores.insert(ability, Variable::Fixed(Text::of(score)));
+        /// Gives a sheet armour or a shield.
+        armour(name: &str) => |build| build.armour.push(Feature::new(name));
+        /// Gives a sheet a weapon.
+        weapon(name: &str) => |build| build.weapons.push(Feature::new(name));
+        /// Gives a sheet a feat.
+        feat(name: &str) => |build| build.feats.push(Feature::new(name));
+        /// Gives a sheet a spell.
+        spell(name: &str) => |build| build.spells.push(Feature::new(name));
+        /// Gives a sheet a magic item.
+        item(name: &str) => |build| build.items.push(Feature::new(name));
+        /// Makes `@name` stand for a number or notation.
             variable(name: &str, value: impl ToString) => |build| build.variables.insert(name.into(), Variable::Fixed(Text::of(value)));
             /// Makes `@name` stand for each value from its level on.
             variable_by_level(name: &str, table: &[(u32, &str)]) => |build| {
@@ -240,6 +335,7 @@ impl Build {
     pub(crate) fn year(&self) -> Option<Year> {
         match self.edition {
             Some(stated) => stated.to_string().parse().ok(),
+            None if self.is_sheet() => Some(Year::Of2024),
             None => usual_year(&self.features),
         }
     }
@@ -252,7 +348,7 @@ impl Build {
 
     /// A creature whose attack could not be read would pass for a harmless one.
     pub(crate) fn require_its_attacks(&self) -> Result<()> {
-        let is_harmless = self.attacks.is_empty() && self.features.is_empty();
+        let is_harmless = self.attacks.is_empty() && self.features.is_empty() && !self.is_sheet();
         match self.left_out.iter().find(|what| what.contains(UNREAD_ATTACK)).filter(|_| is_harmless) {
             None => Ok(()),
             Some(what) => Err(crate::Error::data(format!("this creature would be harmless: {}", printable(what)))

@@ -1,7 +1,9 @@
 //! A build as plain data: the keys of the file, and builders that set the same keys.
 
 mod attack;
+mod challenge;
 mod counter;
+mod derived;
 mod effect;
 mod feature;
 mod feature_names;
@@ -13,10 +15,16 @@ pub(crate) mod lower;
 mod preset;
 mod rider;
 mod rule;
+#[cfg(feature = "formats")]
+pub(crate) mod sheet;
 mod slots;
+#[cfg(feature = "formats")]
+pub(crate) mod spell;
 
 pub use attack::{AreaShape, Attack};
+pub(crate) use challenge::{ratings, xp_of};
 pub use counter::Counter;
+pub(crate) use derived::Working;
 pub use effect::{DiceEdit, DiceScope, Effect, GrantedAttack};
 pub use feature::{Feature, FeatureInfo};
 pub use keys::Build;
@@ -32,6 +40,8 @@ pub(crate) use {
     lower::Stats,
     slots::Slots,
 };
+#[cfg(feature = "monsters")]
+pub(crate) use {challenge::proficiency_at, keys::UNREAD_ATTACK, lower::LEGENDARY_ACTIONS};
 pub(crate) use {effect::Gift, lower::SharedLists, rule::RuleSave};
 
 use crate::data::Number;

@@ -19,8 +19,8 @@ pub(super) struct Lowering<'a> {
     pub in_encounter: bool,
     /// The first of the model's damages that is this build's.
     pub first_damage: usize,
-    /// How the feature that is being lowered is cast, if not from a slot.
-    pub innate: Option<Casting>,
+    /// Whether the feature that is being lowered is cast with no slot.
+    pub is_innate: bool,
     /// The folded names of all that is left out at this level, which other keys may still use.
     pub dormant: BTreeSet<String>,
     /// Whether a feature keeps the target from acting throughout.

@@ -8,8 +8,10 @@ mod creature;
 mod effects;
 mod features;
 mod guards;
+mod innate;
 mod lowering;
 mod names;
+mod needless;
 mod notes;
 mod rules;
 mod scope;
@@ -22,6 +24,8 @@ use std::collections::BTreeSet;
 
 pub(crate) use self::creature::SharedLists;
 use self::lowering::{LONGEST_LIST, Lowering, each};
+#[cfg(feature = "monsters")]
+pub(crate) use self::names::LEGENDARY_ACTIONS;
 use self::scope::Scope;
 pub(crate) use self::target::Stats;
 use crate::Target;
@@ -41,11 +45,12 @@ const RULINGS: [(&str, bool); 4] = [
 
 impl Model {
     pub fn new(build: &Build, meter: &Meter) -> Result<Self> {
+        let build = &*build.plain(false)?;
         let level = build.level.unwrap_or(*LEVELS.start());
         Self::at_level(build, level, None, meter).map_err(|error| build.source.place(error))
     }
 
-    /// The build as a creature of an encounter. Its places are in `lists`, which it adds to.
+    /// A plain build as a creature of an encounter. Its places are in `lists`, which it adds to.
     pub fn of_creature(build: &Build, lists: &mut SharedLists, meter: &Meter) -> Result<Self> {
         let level = build.level.unwrap_or(*LEVELS.start());
         let model = Self::at_level(build, level, Some(std::mem::take(lists)), meter);
@@ -57,6 +62,7 @@ impl Model {
     /// The model at the build's level, or else at the first that will do. Whatever is left out
     /// there must be right at one of its own levels.
     pub fn at_each_stage(build: &Build) -> Result<Self> {
+        let build = &*build.plain(false)?;
         let limits = Limits::default();
         let meter = Meter::new(&limits);
         let first_sound = |levels: std::ops::RangeInclusive<u32>| {
@@ -185,7 +191,7 @@ impl Model {
             targets,
             in_encounter,
             first_damage: model.damage_list.damages.len(),
-            innate: None,
+            is_innate: false,
             dormant: BTreeSet::new(),
             is_target_helpless: false,
             for_encounters: BTreeSet::new(),
@@ -273,15 +279,9 @@ impl Lowering<'_> {
         self.each_present("attacks", &build.attacks, |this, index, attack, key| {
             this.attack(&format!("attack {}", index + 1), attack, None, key)
         })?;
-        for feature in &features {
-            self.feature_attacks(feature)
-                .map_err(|error| error.under(&feature.key))?;
-        }
+        self.each_feature(&features, Self::feature_attacks)?;
         self.take_attack_action()?;
-        for feature in &features {
-            self.feature_rules(feature)
-                .map_err(|error| error.under(&feature.key))?;
-        }
+        self.each_feature(&features, Self::feature_rules)?;
         self.each_present("rules", &build.rules, |this, _, rule, key| {
             this.own_rule(rule, key)
         })?;
@@ -289,6 +289,9 @@ impl Lowering<'_> {
             this.rider(index, rider, key)
         })?;
         self.actions()?;
+        self.each_feature(&features, Self::recast)?;
+        self.charge_for_bonus_attacks()?;
+        self.accept_restricted_actions();
         self.persistent_damage()?;
         self.legendary_resistance()?;
         self.model.rules.append(&mut self.after_all);
@@ -310,6 +313,9 @@ impl Lowering<'_> {
         for (name, &policy) in &build.policies {
             self.policy(name, policy, &features)
                 .map_err(|error| error.under(name).under("policies"))?;
+        }
+        if !self.in_encounter {
+            self.drop_needless_options()?;
         }
         self.keep_time();
         self.model.sort_rules();
@@ -333,7 +339,7 @@ impl Build {
     /// # Errors
     /// If it has none, or a formula in them is wrong.
     pub fn as_target(&self) -> Result<Target> {
-        target::as_target(self)
+        target::as_target(&*self.plain(true)?)
     }
 
     /// Checks the build without solving it. The AC and hit points may still be missing, and

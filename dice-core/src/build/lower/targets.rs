@@ -95,7 +95,10 @@ impl Lowering<'_> {
                 }
                 Fact::Foes(least) => can_hold &= least as usize <= targets.len(),
                 Fact::Allies(least) => can_hold &= least == 0,
-                Fact::TargetHurt(wanted) | Fact::Bloodied(wanted) => can_hold &= !wanted,
+                Fact::TargetHurt(wanted)
+                | Fact::AllyNear(wanted)
+                | Fact::TargetBloodied(wanted)
+                | Fact::Bloodied(wanted) => can_hold &= !wanted,
                 Fact::TargetNear(wanted) => can_hold &= wanted,
                 Fact::Unclaimed(counter) => guard.counters.push((counter, 0..=0)),
                 Fact::Against(_)

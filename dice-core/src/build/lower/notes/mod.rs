@@ -22,6 +22,12 @@ pub(super) fn write(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
         notes.extend(idle::notes(lowering, features));
     }
     let mut seen = std::collections::HashSet::new();
-    notes.retain(|note| seen.insert(note.clone()));
+    notes.retain(|note| {
+        seen.insert(note.clone())
+            && !lowering
+                .build
+                .written
+                .is_some_and(|written| written.is_about_derived(note))
+    });
     notes
 }

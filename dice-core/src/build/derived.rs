@@ -1,0 +1,157 @@
+//! The plain build behind a character sheet.
+
+use std::borrow::Cow;
+
+use super::Build;
+use crate::Result;
+use crate::data::require;
+
+/// One of a creature's numbers, and where it comes from.
+pub(crate) struct Working {
+    pub what: String,
+    pub value: String,
+    pub how: String,
+}
+
+/// How many of each list a sheet had before the rest were derived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Written {
+    pub attacks: usize,
+    pub features: usize,
+    pub rules: usize,
+}
+
+impl Written {
+    /// Whether a note, which starts with its key, is about something that the user did not write.
+    pub fn is_about_derived(self, note: &str) -> bool {
+        let is_past = |(list, count): (&str, usize)| {
+            let place = note
+                .strip_prefix(list)
+                .and_then(|rest| rest.split_once(']')?.0.parse::<usize>().ok());
+            place.is_some_and(|place| place >= count)
+        };
+        let is_of_the_whole = [
+            "variables:",
+            "slots:",
+            "level:",
+            "counters:",
+            "attack_action:",
+        ]
+        .iter()
+        .any(|key| note.starts_with(key));
+        let is_listed = [
+            ("attacks[", self.attacks),
+            ("features[", self.features),
+            ("rules[", self.rules),
+        ]
+        .into_iter()
+        .any(is_past);
+        is_of_the_whole || (is_listed && !note.contains("second target like the first"))
+    }
+}
+
+impl Build {
+    pub(crate) fn is_sheet(&self) -> bool {
+        !self.classes.is_empty()
+    }
+
+    pub(super) fn without_sheet(&self) -> Self {
+        let mut plain = self.clone();
+        (
+            plain.classes,
+            plain.subclasses,
+            plain.species,
+            plain.scores,
+            plain.rolled_hp,
+        ) = Default::default();
+        (
+            plain.armour,
+            plain.weapons,
+            plain.masteries,
+            plain.feats,
+            plain.spells,
+            plain.items,
+        ) = Default::default();
+        plain.written = Some(Written {
+            attacks: self.attacks.len(),
+            features: self.features.len(),
+            rules: self.rules.len(),
+        });
+        plain
+    }
+
+    /// Itself, unless it is a sheet.
+    pub(crate) fn plain(&self, in_encounter: bool) -> Result<Cow<'_, Self>> {
+        if !self.is_sheet() {
+            let has_gear = [
+                &self.subclasses,
+                &self.armour,
+                &self.weapons,
+                &self.feats,
+                &self.spells,
+                &self.items,
+            ]
+            .iter()
+            .any(|list| !list.is_empty());
+            let has_keys = has_gear
+                || self.species.is_some()
+                || !self.scores.is_empty()
+                || !self.masteries.is_empty()
+                || self.rolled_hp.is_some();
+            require(
+                !has_keys,
+                "classes",
+                "a sheet needs its classes, as in `classes = [\"paladin 6\"]`",
+            )?;
+            return Ok(Cow::Borrowed(self));
+        }
+        #[cfg(feature = "formats")]
+        return super::sheet::derive(self, in_encounter)
+            .map(|derived| Cow::Owned(derived.build))
+            .map_err(|error| self.source.place(error));
+        #[cfg(not(feature = "formats"))]
+        {
+            let _ = in_encounter;
+            Err(crate::Error::data("a sheet needs the crate's `formats` feature").under("classes"))
+        }
+    }
+
+    /// Its numbers in a fight. Those of a sheet say where they come from.
+    pub(crate) fn workings(&self) -> Result<Vec<Working>> {
+        #[cfg(feature = "formats")]
+        if self.is_sheet() {
+            return Ok(super::sheet::derive(self, true)?.workings);
+        }
+        let stated = |what: &str, value: String| Working {
+            what: what.into(),
+            value,
+            how: "stated".into(),
+        };
+        let mut all = Vec::new();
+        if self.defences.is_some() {
+            let limits = crate::Limits::default();
+            let (stats, _) = super::Stats::of_defences(self, &crate::limits::Meter::new(&limits))?;
+            all.extend(stats.foe.ac.map(|ac| stated("AC", ac.to_string())));
+            all.extend(stats.most_hp.map(|hp| stated("hit points", hp.to_string())));
+        }
+        for (place, attack) in (1..).zip(&self.attacks) {
+            let roll = attack
+                .to_hit
+                .as_ref()
+                .map_or("a save".into(), |bonus| format!("{} to hit", bonus.0));
+            let damage = Vec::from_iter(
+                attack
+                    .damage
+                    .iter()
+                    .chain(&attack.extra.0)
+                    .map(|part| &*part.0),
+            )
+            .join(" + ");
+            all.push(stated(
+                &attack.name.clone().unwrap_or(format!("attack {place}")),
+                format!("{roll}, {damage}"),
+            ));
+        }
+        Ok(all)
+    }
+}
