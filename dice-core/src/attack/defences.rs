@@ -224,6 +224,17 @@ impl Defences {
 }
 
 impl Defences {
+    /// Whether more damage of a type always gets through in proportion.
+    pub fn only_scales(&self) -> bool {
+        let is_flat = |(_, defence): &(String, Defence)| {
+            matches!(
+                defence,
+                Defence::FlatWeakness(_) | Defence::FlatResistance(_)
+            )
+        };
+        self.reduction == 0 && self.least == 0 && !self.typed.iter().any(is_flat)
+    }
+
     /// Roughly the share of a blow of one type that gets through, for a choice to go by.
     pub fn share_of(&self, kind: &str, is_nonmagical: bool) -> f64 {
         const USUAL_BLOW: i64 = 20;
