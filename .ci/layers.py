@@ -22,6 +22,7 @@ LAYERS = [
     "analysis",
     "character",
     "monster",
+    "load",
     "encounter",
     "fight",
     "world director ladder",
