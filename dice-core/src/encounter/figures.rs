@@ -102,8 +102,13 @@ pub struct Fate<T> {
 }
 
 impl<T> Figures<T> {
-    /// `value` gives the figure at a place of the roster's layout.
-    pub(super) fn new(roster: &Roster, may_never_end: bool, value: impl Fn(usize) -> T) -> Self {
+    /// With the first `creatures`. `value` gives the figure at a place of the roster's layout.
+    pub(super) fn new(
+        roster: &Roster,
+        creatures: usize,
+        may_never_end: bool,
+        value: impl Fn(usize) -> T,
+    ) -> Self {
         let fate = |id: usize| {
             let (kind, own) = (roster.kind(id), |figure| {
                 value(roster.layout.of(id, figure))
@@ -131,7 +136,7 @@ impl<T> Figures<T> {
             anyone_dies: value(ANYONE_DIES),
             stalemate: value(STALEMATE),
             mean_rounds: (!may_never_end).then(|| value(ROUNDS)),
-            creatures: (0..roster.members.len()).map(fate).collect(),
+            creatures: (0..creatures).map(fate).collect(),
         }
     }
 }

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::outlook::{Tactician, ramp};
+use crate::data::Flags;
 use crate::encounter::field::{Errand, Scene};
 use crate::encounter::position::Life;
 use crate::encounter::roster::Id;
-use crate::rules::Bar;
+use crate::rules::{Bar, Condition};
 
 /// Creatures, each after what it is worth to help it.
 type Chosen = SmallVec<[(f64, Id); 4]>;
@@ -110,15 +111,47 @@ impl Tactician<'_> {
         )
     }
 
-    /// The errand that is worth more than this creature's action, if any is.
-    pub fn best_errand(&self, errands: &[Errand]) -> Option<Errand> {
-        let gain = |&Errand { bearer, mark }: &Errand| {
-            let burden = -self.worth_of_counter(
+    /// What a mark costs the side of its bearer.
+    fn burden(&self, &Errand { bearer, mark }: &Errand) -> f64 {
+        self.enmity(bearer)
+            * self.worth_of_counter(
                 &Scene::free(mark.source, Some(bearer)),
                 (mark.counter, mark.count.value),
                 bearer,
-                0,
-            );
+                1,
+            )
+    }
+
+    /// Of the foes' marks on the owner's side, the worst that gives one of the conditions, or else is a spell's.
+    pub fn worst_ailment(
+        &self,
+        owner: Id,
+        conditions: Option<Flags<Condition>>,
+    ) -> Option<(f64, Errand)> {
+        let marks = self.allies(owner).flat_map(|bearer| {
+            self.field
+                .fighter(bearer)
+                .marks
+                .iter()
+                .map(move |&mark| Errand { bearer, mark })
+        });
+        let is_curable = |Errand { mark, .. }: &Errand| {
+            let counter = self.field.counter_of(mark);
+            !counter.on_ally
+                && conditions.map_or(counter.concentration, |conditions| {
+                    counter.conditions.meets(conditions)
+                })
+        };
+        marks
+            .filter(is_curable)
+            .map(|errand| (self.burden(&errand), errand))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The errand that is worth more than this creature's action, if any is.
+    pub fn best_errand(&self, errands: &[Errand]) -> Option<Errand> {
+        let gain = |errand @ &Errand { bearer, mark }: &Errand| {
+            let burden = self.burden(errand);
             match self
                 .field
                 .counter_of(&mark)

@@ -10,7 +10,7 @@ use crate::rules::{AppliesTo, Effect, Grant, Outward, Rule, Window};
 
 const ROUNDS: usize = 3;
 /// No turn is forecast to have more options taken in it.
-const MOST_CHOICES: usize = 6;
+const MOST_CHOICES: usize = 12;
 /// More kinds of foe than this add nothing to a mean.
 const MOST_FOES: usize = 8;
 /// What a spell is taken to be worth for each of its levels, if it deals no damage.
@@ -227,7 +227,48 @@ impl<'a> Forecast<'a> {
             + self.dealt(rule)
     }
 
-    /// With what the counters that it raises bring: a further action, or two rounds of damage.
+    /// The parts of a turn that a rule gives, each with how many.
+    fn time_given(&self, rule: &'a Rule) -> impl Iterator<Item = (usize, u32)> {
+        let given = rule.effects.iter().filter_map(|effect| match *effect {
+            Effect::Set(counter, amount) => Some((counter, amount)),
+            Effect::Add(counter, amount) => Some((counter, amount.try_into().ok()?)),
+            _ => None,
+        });
+        given.filter(|&(counter, _)| is_time(self.kind.counter(counter)))
+    }
+
+    /// With what the parts of a turn that it gives can buy at will.
+    fn damage_in_all(&self, rule: &'a Rule) -> f64 {
+        let bought = |(counter, amount): (usize, u32)| {
+            let buyers = self
+                .kind
+                .model
+                .rules
+                .iter()
+                .filter(|other| other.cost == [(counter, 1)]);
+            let own = |other: &'a Rule| {
+                self.damage(other)
+                    + self
+                        .time_given(other)
+                        .map(|(next, count)| self.best_for(next) * f64::from(count))
+                        .sum::<f64>()
+            };
+            buyers.map(own).fold(0.0, f64::max) * f64::from(amount)
+        };
+        self.damage(rule) + self.time_given(rule).map(bought).sum::<f64>()
+    }
+
+    fn best_for(&self, counter: usize) -> f64 {
+        let buyers = self
+            .kind
+            .model
+            .rules
+            .iter()
+            .filter(|other| other.cost == [(counter, 1)]);
+        buyers.map(|other| self.damage(other)).fold(0.0, f64::max)
+    }
+
+    /// With two rounds of what the lasting counters that it raises bring.
     fn damage(&self, rule: &Rule) -> f64 {
         let later = |counter: usize| {
             let rules = self.playbook.profiles[self.own].dependents[counter]
@@ -254,9 +295,10 @@ impl<'a> Forecast<'a> {
                 best
             }
         };
-        let raised = rule
-            .writes()
-            .filter(|&counter| rule.raises(counter, self.kind.counter(counter).start));
+        let raised = rule.writes().filter(|&counter| {
+            rule.raises(counter, self.kind.counter(counter).start)
+                && !is_time(self.kind.counter(counter))
+        });
         self.at_once(rule) + raised.map(later).sum::<f64>()
     }
 
@@ -278,8 +320,10 @@ impl<'a> Forecast<'a> {
             }
         }));
         let windows = &[Window::TurnStart, Window::Action, Window::AfterFoeTurn];
-        let mut options =
-            Vec::from_iter(self.rules_in(windows).map(|rule| (self.damage(rule), rule)));
+        let mut options = Vec::from_iter(
+            self.rules_in(windows)
+                .map(|rule| (self.damage_in_all(rule), rule)),
+        );
         options.retain(|(damage, rule)| *damage > 0.0 && !rule.cost.is_empty());
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut taken = Vec::new();
@@ -301,6 +345,8 @@ impl<'a> Forecast<'a> {
                 rule.cost
                     .iter()
                     .for_each(|&(counter, amount)| values[counter] -= amount);
+                self.time_given(rule)
+                    .for_each(|(counter, amount)| values[counter] += amount);
                 taken.push(rule);
             }
             (0..counters.len())
@@ -338,7 +384,7 @@ impl<'a> Forecast<'a> {
         habits.at_will = self
             .play(1, true)
             .first()
-            .map_or(0.0, |rule| self.damage(rule));
+            .map_or(0.0, |rule| self.damage_in_all(rule));
         let is_constant = |rule: &&Rule| !rule.is_optional() && rule.reads().next().is_none();
         let auras = self
             .rules_in(&[
@@ -443,8 +489,8 @@ impl<'a> Forecast<'a> {
                     + habits.hit * (gist.edge.growth + 0.35 * f64::from(edits_roll))
                     + self.at_once(rule);
             } else {
-                damage +=
-                    self.damage(rule) - habits.at_will * f64::from(self.kind.takes_action(rule));
+                damage += self.damage_in_all(rule)
+                    - habits.at_will * f64::from(self.kind.takes_action(rule));
             }
             damage = damage.max(WORTH_OF_A_LEVEL * f64::from(rule.spell_level.unwrap_or(0)));
             saved = saved.max(0.0);

@@ -128,7 +128,7 @@ impl Tactician<'_> {
         };
         match () {
             // A further use is worth as much, however many are left.
-            _ if is_time(counter) && next > now => worth(next),
+            _ if is_time(counter) && next > now => worth(next - now),
             _ if next == now => 0.0,
             _ => worth(next) - worth(now),
         }
@@ -269,7 +269,8 @@ impl Tactician<'_> {
         let turns = self.turns(counter, bearer);
         let mut worth = self.worth_of_conditions(owner, index, bearer, turns);
 
-        let mut best_option = 0.0f64;
+        // The best use of it, and the best that spends nothing else and so can be repeated.
+        let (mut best_option, mut best_again) = (0.0f64, 0.0f64);
         let for_owner = -self.enmity(owner);
         for &dependent in &self.profile(owner).dependents[index] {
             let rule = &kind.model.rules[dependent];
@@ -285,12 +286,17 @@ impl Tactician<'_> {
                 continue;
             }
             let own = self.worth_of_dependent(scene, (index, dependent), bearer, turns, depth);
-            match rule.is_optional() {
-                true => best_option = best_option.max(for_owner * own),
-                false => worth += own,
+            if !rule.is_optional() {
+                worth += own;
+            } else if is_time(counter) && rule.cost == [(index, 1)] {
+                best_again = best_again.max(for_owner * own);
+            } else {
+                best_option = best_option.max(for_owner * own);
             }
         }
-        worth + for_owner * best_option
+        worth
+            + for_owner
+                * (best_option.max(best_again) + best_again * f64::from(value.saturating_sub(1)))
     }
 
     fn worth_of_conditions(&self, owner: Id, index: usize, bearer: Id, turns: f64) -> f64 {
@@ -374,13 +380,24 @@ impl Tactician<'_> {
                 },
                 ..*scene
             };
-            let mut each = self.worth(&scene, index, depth + 1);
+            // A further part of this turn is as near as the rule that gives it.
+            let is_now = is_time(kind.counter(counter));
+            if is_now && !self.field.suits(&scene, rule) {
+                return worth;
+            }
+            let mut each = self.worth(
+                &scene,
+                index,
+                depth + u32::from(!is_now || rule.writes().any(|own| is_time(kind.counter(own)))),
+            );
             if rule.is_optional() && owner == self.me {
-                let pays_with_it = is_time(kind.counter(counter));
                 each -= self.cost(index)
                     + self.habits(owner).at_will
                         * self.rate
-                        * f64::from(kind.takes_action(rule) && !pays_with_it);
+                        * f64::from(kind.takes_action(rule) && !is_now);
+                if is_now && kind.concentrates[index] {
+                    each -= self.worth_of_concentration(scene.target);
+                }
             }
             let times = match rule.window {
                 _ if is_used_up => 1.0,

@@ -93,6 +93,11 @@ impl<'a> Tactician<'a> {
         }
     }
 
+    /// The share of its toughness that this side looks like losing before the end.
+    pub(super) fn toll(&self) -> f64 {
+        self.threat_against(self.me) * self.rounds / self.strength_of(self.me).toughness
+    }
+
     pub(super) fn kind(&self, id: Id) -> &'a Kind {
         self.field.roster.kind(id)
     }

@@ -6,6 +6,7 @@ use super::edge::Edge;
 use super::forecast::{self, Habits};
 use super::strike::{Matchup, Strike};
 use crate::Result;
+use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
 use crate::encounter::roster::{Id, Roster};
 use crate::limits::Meter;
@@ -92,11 +93,25 @@ pub(super) struct Profile {
     pub usual_attack: Option<usize>,
 }
 
+/// The fights that a resource must still last for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Later {
+    /// The turns in them that are worth spending it on.
+    pub turns: f64,
+    /// The greatest [`danger`](Playbook::danger) among them.
+    pub danger: f64,
+}
+
+/// So many turns of a fight decide it.
+const DECIDING_TURNS: f64 = 2.0;
+
 pub(in crate::encounter) struct Playbook {
     pub(super) means: Means,
     pub(super) profiles: Vec<Profile>,
     /// By side, the habits of its mean member.
     pub(super) typical: [Habits; 2],
+    /// The fights that follow this one before a short rest, and before a long one.
+    pub(super) later: [Later; 2],
     /// By the kind of the defender and by damage, the mean that gets through.
     through: Vec<OnceLock<Vec<f64>>>,
 }
@@ -192,6 +207,7 @@ impl Playbook {
                 .collect(),
             means,
             typical: Default::default(),
+            later: Default::default(),
             through: roster.kinds.iter().map(|_| OnceLock::new()).collect(),
         };
         forecast::fill_in(&mut playbook, roster);
@@ -200,6 +216,40 @@ impl Playbook {
 
     pub(super) fn profile(&self, roster: &Roster, id: Id) -> &Profile {
         &self.profiles[roster.members[id].kind]
+    }
+
+    /// A creature's mean damage in a round.
+    pub fn threat(&self, roster: &Roster, id: Id) -> f64 {
+        self.profile(roster, id).habits.threat
+    }
+
+    pub fn mean_of(&self, amount: usize) -> f64 {
+        self.means.of(amount)
+    }
+
+    /// What the enemies deal for each point that the party does, as the fight starts.
+    pub fn danger(&self, roster: &Roster) -> f64 {
+        let [party, enemies] = Side::BOTH.map(|side| {
+            roster
+                .of_side(side)
+                .map(|id| self.threat(roster, id))
+                .sum::<f64>()
+        });
+        enemies / party
+    }
+
+    /// Tells the party of the dangers that are still to come before each kind of rest.
+    pub fn look_ahead(&mut self, before_short_rest: &[f64], before_long_rest: &[f64]) {
+        self.later = [before_short_rest, before_long_rest].map(|dangers| {
+            let danger = dangers.iter().copied().fold(0.0, f64::max);
+            Later {
+                turns: dangers
+                    .iter()
+                    .map(|own| DECIDING_TURNS * own / danger)
+                    .sum(),
+                danger,
+            }
+        });
     }
 
     pub fn usual_attack(&self, roster: &Roster, id: Id) -> Option<usize> {

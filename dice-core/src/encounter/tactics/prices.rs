@@ -4,9 +4,10 @@ use super::outlook::{Tactician, ramp};
 use super::playbook::is_time;
 use super::strike::roll_of;
 use crate::encounter::field::Scene;
+use crate::encounter::keys::Side;
 use crate::encounter::position::Occasion;
 use crate::encounter::roster::Id;
-use crate::rules::{Effect, Grant, Outward};
+use crate::rules::{Effect, Grant, Outward, Period};
 
 /// Effects that come of effects are followed this far.
 pub(super) const DEEPEST: u32 = 3;
@@ -20,6 +21,9 @@ const MOST_THRIFT: f64 = 0.4;
 /// which is itself that use more often than not.
 const WASTE: f64 = 0.7;
 const WASTE_OF_AN_ACTION: f64 = 0.12;
+
+/// However much worse the day's later fights are, a resource costs no more than this.
+const MOST_RESERVE: f64 = 1.5;
 
 impl Tactician<'_> {
     /// The worth of all that a rule does, but for its edits to a check and a blow.
@@ -156,9 +160,12 @@ impl Tactician<'_> {
             Outward::Drain(percent) => scene.target.map_or(0.0, |target| {
                 0.2 * self.worth_of_blow(target, share_of_a_hit(percent))
             }),
-            Outward::Fell { .. } => scene.target.map_or(0.0, |target| {
-                self.worth_of_blow(target, 10.0 * self.hp(target))
-            }),
+            Outward::Fell { .. } => scene
+                .target
+                .filter(|&target| self.field.is_target(target))
+                .map_or(0.0, |target| {
+                    self.worth_of_blow(target, 10.0 * self.hp(target))
+                }),
             Outward::StayUp { hp, .. } => {
                 for_owner * (2.0 * self.price_of_fall(owner) + f64::from(hp))
             }
@@ -168,8 +175,14 @@ impl Tactician<'_> {
                 }
                 _ => 0.0,
             },
+            Outward::Cure(conditions) => {
+                for_owner
+                    * self
+                        .worst_ailment(owner, conditions)
+                        .map_or(0.0, |(burden, _)| burden)
+            }
             // The check under way knows what there is to absorb.
-            Outward::Absorb(_) => 0.0,
+            Outward::Absorb(_) | Outward::Stabilise => 0.0,
         }
     }
 
@@ -206,15 +219,36 @@ impl Tactician<'_> {
             } else {
                 ramp(chances - after, 1.0, 2.0)
             };
-            let share = (waste * scarcity).max(thrift).max(self.reserve(counter));
+            let has_later_fights = self.field.playbook.later[1].turns > 0.0;
+            let share = (waste * scarcity).max(thrift).max(if has_later_fights {
+                self.reserve(counter, after)
+            } else {
+                0.0
+            });
             f64::from(amount) * (damage * self.rate).max(saved) * share
         };
         let lasts = |(counter, _): &&(usize, u32)| !is_time(kind.counter(*counter));
         rule.cost.iter().filter(lasts).map(of).sum()
     }
 
-    /// The share of its best use that a resource is worth in the fights still to come.
-    fn reserve(&self, _counter: usize) -> f64 {
-        0.0
+    /// The share of its best use that a resource is worth in the fights still to come, if so many uses would be left.
+    fn reserve(&self, counter: usize, left: f64) -> f64 {
+        let (own, [before_short_rest, before_long_rest]) = (
+            self.kind(self.me).counter(counter),
+            self.field.playbook.later,
+        );
+        let later = match own.reset {
+            _ if self.side == Side::Enemies => return 0.0,
+            Period::ShortRest => before_short_rest,
+            Period::Day if left + f64::from(own.regain) >= f64::from(own.start) => {
+                before_short_rest
+            }
+            Period::Day => before_long_rest,
+            _ => return 0.0,
+        };
+        // Nothing is saved for a fight that the party will not live to see.
+        let hope = 1.0 - ramp(self.toll(), 0.4, 0.8);
+        hope * ramp(later.turns - left, -1.0, 1.0)
+            * (WASTE * later.danger / self.rate).min(MOST_RESERVE)
     }
 }
