@@ -90,6 +90,15 @@ impl Encounter {
         Self::read(Item::parse(text, Format::Toml)?, None)
     }
 
+    /// Reads and checks an encounter in TOML or JSON, told apart by its first character.
+    ///
+    /// # Errors
+    /// Names the key and the line at fault.
+    #[doc(hidden)]
+    pub fn from_text(text: &str) -> Result<Self> {
+        Self::read(Item::parse(text, Format::of(text, ""))?, None)
+    }
+
     /// Reads and checks a `.toml` or `.json` file. A creature in it may be the path of a file, from the same folder.
     ///
     /// # Errors

@@ -183,6 +183,7 @@ fn focuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Focuses, D::Err
 /// A side may be written as its one creature, or as names with commas between them.
 pub(super) fn side<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Creature>, D::Error> {
     Ok(match Shape::read(deserializer, "a list of creatures")? {
+        Shape::Text(block) if block.contains('\n') => vec![Creature::from(&*block)],
         Shape::Text(names) => crate::data::split_list(&names)
             .map(Creature::from)
             .collect(),

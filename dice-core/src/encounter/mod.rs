@@ -5,6 +5,7 @@
 //! game and `exact` enumerates it, and neither knows a rule.
 
 mod assumptions;
+mod day;
 mod dice;
 mod exact;
 mod field;
@@ -26,9 +27,12 @@ mod roster;
 mod simulate;
 mod story;
 mod tactics;
+mod verdict;
 
+pub use day::{Day, DayOdds};
 pub use figures::{Fate, Figures};
 pub use keys::{Creature, Encounter, Focus, Initiative, Side, Spread};
 pub use odds::EncounterOdds;
 pub use replay::Replay;
 pub use story::TurnStory;
+pub use verdict::{Difficulty, Label, Risk, Variation, WhatIf};

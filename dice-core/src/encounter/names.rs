@@ -71,14 +71,7 @@ fn character(name: &str, level: Option<u32>) -> Option<Result<Build>> {
     };
     Some(level.ok_or_else(lacks_level).and_then(|level| {
         let build = Build::preset(preset)?.level(level);
-        let name = format!(
-            "{} {level}",
-            build
-                .name
-                .as_deref()
-                .unwrap_or(name)
-                .trim_end_matches(" (2024)")
-        );
+        let name = format!("{} {level}", build.name.as_deref().unwrap_or(name));
         Ok(build.name(&name))
     }))
 }
@@ -101,7 +94,19 @@ fn monster_names(_: Option<u32>) -> Vec<String> {
     Vec::new()
 }
 
+#[cfg(feature = "formats")]
+fn load(path: std::path::PathBuf) -> Result<Build> {
+    #[cfg(feature = "monsters")]
+    return Build::load(path);
+    #[cfg(not(feature = "monsters"))]
+    Build::from_file(path)
+}
+
 fn named(text: &str) -> Result<Build> {
+    #[cfg(feature = "monsters")]
+    if text.contains('\n') {
+        return Build::monster(text);
+    }
     if is_file(text) {
         let hint = "only an encounter that is itself in a file can name one; load the creature, and pass that";
         return Err(Error::data(format!("{} looks like a file", quote(text))).with_hint(hint));
@@ -152,7 +157,8 @@ impl Creature {
     #[cfg(feature = "formats")]
     pub fn open_in(&mut self, folder: &std::path::Path) -> Result<()> {
         if let Entry::Named(text) = &self.0
-            && is_file(text.trim())
+            && (is_file(text.trim())
+                || (text.contains(['.', '/', '\\']) && folder.join(text).is_file()))
         {
             let whole = text.trim();
             let (count, path) = if folder.join(whole).exists() {
@@ -160,7 +166,7 @@ impl Creature {
             } else {
                 counted(whole)
             };
-            *self = times(Build::from_file(folder.join(path))?, count).into();
+            *self = times(load(folder.join(path))?, count).into();
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::figures::{Figures, STALEMATE};
 use super::keys::Side;
 use super::roster::Roster;
 use super::simulate::Counts;
+use super::verdict::Difficulty;
 use crate::limits::Meter;
 use crate::{Fraction, Limit, Limits, Result};
 
@@ -17,6 +18,8 @@ pub struct EncounterOdds(Arc<Found>);
 
 struct Found {
     figures: Figures<Fraction>,
+    name: Option<String>,
+    difficulty: Option<Difficulty>,
     method: Method,
     tactics: String,
     notes: Vec<String>,
@@ -34,6 +37,8 @@ impl EncounterOdds {
         let has_hero = matches!(method, Method::Exact(_)) && roster.of_side(Side::Party).len() == 1;
         Self(Arc::new(Found {
             figures,
+            name: roster.name.clone(),
+            difficulty: Difficulty::of(roster, meter).ok(),
             method,
             tactics: roster.assumptions(has_hero),
             notes: roster.notes.clone(),
@@ -44,16 +49,21 @@ impl EncounterOdds {
 
     pub(super) fn exact(roster: &Roster, meter: &Meter) -> Result<Self> {
         let (chain, means) = exact::solve(roster, meter)?;
-        let figures = Figures::new(roster, means.may_never_end, |figure| {
-            means.values[figure].clone()
-        });
+        let figures = Figures::new(
+            roster,
+            roster.members.len(),
+            means.may_never_end,
+            |figure| means.values[figure].clone(),
+        );
         Ok(Self::new(roster, figures, Method::Exact(chain), meter))
     }
 
     pub(super) fn simulated(roster: &Roster, counts: Counts, meter: &Meter) -> Self {
         let may_never_end = roster.last_round.is_none() && !counts.mean(STALEMATE).is_zero();
-        let figures = Figures::new(roster, may_never_end, |figure| counts.mean(figure));
-        let errors = Figures::new(roster, may_never_end, |figure| {
+        let figures = Figures::new(roster, roster.members.len(), may_never_end, |figure| {
+            counts.mean(figure)
+        });
+        let errors = Figures::new(roster, roster.members.len(), may_never_end, |figure| {
             counts.standard_error(figure)
         });
         Self::new(roster, figures, Method::Simulated(counts, errors), meter)
@@ -82,6 +92,15 @@ impl EncounterOdds {
     /// All those, and how each creature fares.
     pub fn figures(&self) -> &Figures<Fraction> {
         &self.0.figures
+    }
+
+    /// The book's label for the encounter; `None` if some member of the party has no level.
+    pub fn difficulty(&self) -> Option<&Difficulty> {
+        self.0.difficulty.as_ref()
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
     }
 
     /// The number of simulated fights; `None` if the odds are exact.

@@ -1,6 +1,6 @@
 //! [`Replay`]: one fight, told turn by turn.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fight::Fight;
 use super::figures::{ROUNDS, STALEMATE, WIN};
@@ -23,7 +23,7 @@ use crate::limits::Meter;
 /// assert!(replay.ending.starts_with("The party wins"));
 /// # Ok::<(), dice_core::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Replay {

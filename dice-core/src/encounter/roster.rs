@@ -16,7 +16,7 @@ use crate::{Build, Error, ErrorKind, Result};
 /// A creature's place in the roster: the party first, and then the enemies, in listed order.
 pub(super) type Id = usize;
 
-const MOST_ON_A_SIDE: usize = 200;
+pub(super) const MOST_ON_A_SIDE: usize = 200;
 
 pub(super) struct Member {
     pub name: String,
@@ -37,7 +37,10 @@ pub(super) enum Aim {
 }
 
 pub(super) struct Roster {
+    pub name: Option<String>,
     pub kinds: Vec<Kind>,
+    /// By kind.
+    pub builds: Vec<Build>,
     pub members: Vec<Member>,
     pub lists: SharedLists,
     /// By kind.
@@ -74,6 +77,7 @@ pub(super) struct Watchers {
 #[derive(Default)]
 struct Muster {
     kinds: Vec<Kind>,
+    builds: Vec<Build>,
     known: FxHashMap<(Side, Build), (usize, u32)>,
     members: Vec<Member>,
     lists: SharedLists,
@@ -83,6 +87,7 @@ struct Muster {
 }
 
 impl Muster {
+    /// Gives its kind.
     fn add(
         &mut self,
         creature: &Creature,
@@ -90,8 +95,8 @@ impl Muster {
         arrives: u32,
         unnamed: String,
         meter: &Meter,
-    ) -> Result<()> {
-        let build = creature.build()?;
+    ) -> Result<usize> {
+        let build = creature.build()?.plain(true)?.into_owned();
         let key = (side, build);
         let is_new = !self.known.contains_key(&key);
         if is_new {
@@ -103,6 +108,7 @@ impl Muster {
             let (kind, count) = Kind::new(&key.1, side, &mut self.lists, bit, meter)?;
             self.known.insert(key.clone(), (self.kinds.len(), count));
             self.kinds.push(kind);
+            self.builds.push(key.1.clone());
         }
         let (kind, count) = self.known[&key];
         let name = self.kinds[kind].stats.foe.name.clone().unwrap_or(unnamed);
@@ -146,7 +152,7 @@ impl Muster {
                 leader,
             });
         }
-        Ok(())
+        Ok(kind)
     }
 
     /// Numbers those who share a name.
@@ -300,7 +306,7 @@ impl Roster {
             "waves.0",
             "rounds are counted from 1",
         )?;
-        let mut muster = Muster::default();
+        let (mut muster, mut without_ac) = (Muster::default(), Vec::new());
         let sides = [
             ("party".into(), Side::Party, 1, &encounter.party),
             ("enemies".into(), Side::Enemies, 1, &encounter.enemies),
@@ -319,7 +325,15 @@ impl Roster {
                     .count();
                 let unnamed = format!("{} {number}", ["hero", "enemy"][side as usize]);
                 let added = muster.add(creature, side, round, unnamed, meter);
-                added.map_err(|error| error.at_key(format_args!("{list}[{place}]")))?;
+                let kind = added.map_err(|error| error.at_key(format_args!("{list}[{place}]")))?;
+                without_ac.extend(
+                    muster.kinds[kind]
+                        .stats
+                        .foe
+                        .ac
+                        .is_none()
+                        .then(|| (side, format!("{list}[{place}].defences.ac"))),
+                );
             }
             require(
                 muster.members.len() > before,
@@ -331,6 +345,13 @@ impl Roster {
                     "{list}: the fight is stopped before this wave comes"
                 ));
             }
+        }
+        for (side, key) in without_ac {
+            let is_rolled_against = muster
+                .kinds
+                .iter()
+                .any(|kind| kind.side != side && kind.makes_attack_rolls());
+            require(!is_rolled_against, key, "a creature needs an AC")?;
         }
         muster.make_names_unique();
 
@@ -373,7 +394,9 @@ impl Roster {
                 .iter()
                 .map(|kind| kind.stats.defences.clone())
                 .collect(),
+            name: encounter.name.clone(),
             kinds: muster.kinds,
+            builds: muster.builds,
             members: muster.members,
             lists: muster.lists,
             notes: muster.notes,

@@ -1,9 +1,9 @@
 //! The words of a replay, as a fight writes them down.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// One creature's turn in a [`Replay`](crate::fight::Replay), which has an example.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TurnStory {

@@ -23,8 +23,8 @@ mod swing;
 
 pub use crate::analysis::RoundsToKill;
 pub use crate::encounter::{
-    Creature, Encounter, EncounterOdds, Fate, Figures, Focus, Initiative, Replay, Side, Spread,
-    TurnStory,
+    Creature, Day, DayOdds, Difficulty, Encounter, EncounterOdds, Fate, Figures, Focus, Initiative,
+    Label, Replay, Risk, Side, Spread, TurnStory, Variation, WhatIf,
 };
 pub use bestiary::Bestiary;
 pub use combatant::{Combatant, Style};
