@@ -6,10 +6,7 @@ VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON ?= $(PYTHON)
 
-.PHONY: generate report test lint lint-rust lint-python test-rust test-python test-c check-all develop wheel npm page serve bench fuzz format install clean
-
-report:
-	@cargo run --quiet --locked --bin report -- $(or $(BUILD),examples/builds/rogue.toml)
+.PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-all develop wheel npm page serve bench fuzz format install clean
 
 # Needs only Rust, Python and a C compiler.
 test: lint test-rust test-python test-c

@@ -264,32 +264,42 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
 }
 
+fn unreadable(error: std::io::Error) -> Error {
+    Error::new(ErrorKind::System, format!("cannot read the file: {error}"))
+}
+
+/// All the text of a file or a stream, in any encoding that its first bytes declare.
+///
+/// # Errors
+/// If it cannot be read, is no text, or is too large.
+pub fn read_text(source: impl std::io::Read) -> Result<String> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    source
+        .take(LARGEST_FILE + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(Error::new(
+            ErrorKind::Limit,
+            "the file is larger than 64 MB",
+        ));
+    }
+    Ok(decode(&bytes)?.into())
+}
+
 /// Reads a file and hands `parse` its text and its extension in lower case. Errors name the file.
 pub(crate) fn read_file<T>(path: &Path, parse: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
-    use std::io::Read;
-    let read = || {
-        let mut bytes = Vec::new();
-        let file = std::fs::File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-        file.map_err(|error| {
-            Error::new(ErrorKind::System, format!("cannot read the file: {error}"))
-        })?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                "the file is larger than 64 MB",
-            ));
-        }
-        parse(
-            &decode(&bytes)?,
-            &path
-                .extension()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase(),
-        )
-    };
-    read().map_err(|error| error.in_file(path))
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let text = std::fs::File::open(path)
+        .map_err(unreadable)
+        .and_then(read_text);
+    text.and_then(|text| parse(&text, &extension))
+        .map_err(|error| error.in_file(path))
 }
 
 impl Format {
