@@ -94,6 +94,8 @@ mod analysis;
 pub mod anydice;
 mod attack;
 mod build;
+#[cfg(feature = "monsters")]
+mod character;
 mod data;
 #[cfg(feature = "director")]
 pub mod director;
@@ -105,6 +107,8 @@ mod fraction;
 #[cfg(feature = "ladder")]
 pub mod ladder;
 mod limits;
+#[cfg(feature = "monsters")]
+mod load;
 #[cfg(feature = "monsters")]
 mod monster;
 mod notation;
@@ -137,7 +141,7 @@ pub use crate::build::{
     AreaShape, Attack, Build, Caster, Counter, DiceEdit, DiceScope, Effect, Feature, FeatureInfo,
     GrantedAttack, Guard, Rider, Rule,
 };
-pub use crate::distribution::{Bin, Dist};
+pub use crate::distribution::{Bin, Comparison, Dist};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::fraction::Fraction;
 pub use crate::limits::{Limit, Limits, Progress};
@@ -148,3 +152,6 @@ pub use crate::roll::{
 pub use crate::rules::{AppliesTo, Bar, Condition, Expiry, Objective, Period, UsePolicy, Window};
 #[cfg(feature = "formats")]
 pub use crate::saved::Saved;
+#[cfg(feature = "formats")]
+#[doc(hidden)]
+pub use data::read_text;

@@ -28,3 +28,6 @@ pub(crate) use {
     table::{Copies, Ranks, Table},
     weights::{Weights, width_of},
 };
+mod comparison;
+pub use comparison::Comparison;
+pub(crate) use public::floor_quotient;

@@ -9,6 +9,17 @@ use crate::{Error, Fraction, Limits, Result};
 
 const MOST_BINS: usize = 100_000;
 
+pub(crate) fn floor_quotient(dividend: i64, divisor: i64) -> Result<i64> {
+    let (dividend, divisor) = (
+        i128::from(dividend) * i128::from(divisor.signum()),
+        i128::from(divisor).abs(),
+    );
+    let quotient = dividend
+        .checked_div_euclid(divisor)
+        .ok_or_else(|| Error::argument("the divisor can be 0"))?;
+    quotient.try_into().map_err(|_| Error::overflow())
+}
+
 /// The exact distribution of an integer.
 ///
 /// It is immutable and cheap to clone. Operands are always independent, so `d.plus(&d)` is two
@@ -68,7 +79,36 @@ impl Dist {
 
     fn derive(&self, make: impl FnOnce(&Table, &Meter) -> Result<Table>) -> Result<Self> {
         let table = make(&self.table, &Meter::new(&self.limits))?;
-        Ok(Self::from_table(table, &self.limits).with_notes(self.notes.clone()))
+        Ok(Self::from_table(table, &self.limits)
+            .with_notes(self.notes.clone())
+            .with_never_ends(self.never_ends()))
+    }
+
+    /// From this and an independent roll of `other`.
+    pub(super) fn derive_with(
+        &self,
+        other: &Self,
+        make: impl FnOnce(&Table, &Meter) -> Result<Table>,
+    ) -> Result<Self> {
+        Ok(self
+            .derive(make)?
+            .with_never_ends(super::either(&self.never_ends, &other.never_ends)))
+    }
+
+    /// From so many rolls of this.
+    fn derive_from_rolls(
+        &self,
+        count: u32,
+        make: impl FnOnce(&Table, &Meter) -> Result<Table>,
+    ) -> Result<Self> {
+        Ok(self
+            .derive(make)?
+            .with_never_ends(self.never_ends_in(count)))
+    }
+
+    /// The chance that some of so many rolls never ends.
+    pub(crate) fn never_ends_in(&self, rolls: u32) -> Fraction {
+        self.never_ends.complement().pow(rolls.into()).complement()
     }
 
     /// Outcomes with their relative weights. An outcome may be given more than once.
@@ -127,7 +167,8 @@ impl Dist {
             .map(|(i, (w, dist))| ((i, w.into()), dist))
             .unzip();
         let pick = Table::from_shares(&shares)?;
-        dists[0].derive(|_, meter| pick.and_then(|i| Ok(dists[i as usize].table.clone()), meter))
+        let pick = Self::from_table(pick, &dists[0].limits).with_notes(dists[0].notes.clone());
+        pick.and_then(|place| Ok(dists[place as usize].clone()))
     }
 
     /// The same distribution, with `limits` for what is derived from it.
@@ -297,17 +338,19 @@ impl Dist {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn plus(&self, other: &Self) -> Result<Self> {
-        self.derive(|table, meter| table.plus(&other.table, meter))
+        self.derive_with(other, |table, meter| table.plus(&other.table, meter))
     }
 
     /// This less `other`.
     pub fn minus(&self, other: &Self) -> Result<Self> {
-        self.derive(|table, meter| table.plus(&other.table.affine(-1, 0, meter)?, meter))
+        self.derive_with(other, |table, meter| {
+            table.plus(&other.table.affine(-1, 0, meter)?, meter)
+        })
     }
 
     /// The product of this and `other`.
     pub fn times(&self, other: &Self) -> Result<Self> {
-        self.derive(|table, meter| table.product(&other.table, meter))
+        self.derive_with(other, |table, meter| table.product(&other.table, meter))
     }
 
     /// Each outcome times `factor`.
@@ -323,11 +366,9 @@ impl Dist {
         if !other.prob(0).is_zero() {
             return Err(Error::argument("the divisor can be 0"));
         }
-        let divide = |a: i64, b: i64| {
-            let (a, b) = (i128::from(a) * i128::from(b.signum()), i128::from(b).abs());
-            i64::try_from(a.div_euclid(b)).map_err(|_| Error::overflow())
-        };
-        self.derive(|table, meter| table.combine(&other.table, divide, meter))
+        self.derive_with(other, |table, meter| {
+            table.combine(&other.table, floor_quotient, meter)
+        })
     }
 
     /// The sum of `count` rolls.
@@ -342,7 +383,7 @@ impl Dist {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn repeat(&self, count: u32) -> Result<Self> {
-        self.derive(|table, meter| table.repeat(count.into(), meter))
+        self.derive_from_rolls(count, |table, meter| table.repeat(count.into(), meter))
     }
 
     /// The sum of the highest `keep` of `count` rolls.
@@ -351,7 +392,7 @@ impl Dist {
             skip: 0,
             take: keep.min(count).into(),
         };
-        self.derive(|table, meter| table.keep(count.into(), ranks, meter))
+        self.derive_from_rolls(count, |table, meter| table.keep(count.into(), ranks, meter))
     }
 
     /// The sum of the lowest `keep` of `count` rolls.
@@ -360,17 +401,17 @@ impl Dist {
             skip: count.saturating_sub(keep).into(),
             take: keep.min(count).into(),
         };
-        self.derive(|table, meter| table.keep(count.into(), ranks, meter))
+        self.derive_from_rolls(count, |table, meter| table.keep(count.into(), ranks, meter))
     }
 
     /// The greater of this and `other`.
     pub fn highest(&self, other: &Self) -> Result<Self> {
-        self.derive(|table, meter| table.highest(&other.table, meter))
+        self.derive_with(other, |table, meter| table.highest(&other.table, meter))
     }
 
     /// The lesser of this and `other`.
     pub fn lowest(&self, other: &Self) -> Result<Self> {
-        self.derive(|table, meter| table.lowest(&other.table, meter))
+        self.derive_with(other, |table, meter| table.lowest(&other.table, meter))
     }
 
     /// The chance that this is strictly greater than `other`.
@@ -393,8 +434,7 @@ impl Dist {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn map(&self, mut f: impl FnMut(i64) -> i64) -> Result<Self> {
-        let mapped = self.derive(|table, meter| table.map(|outcome| Ok(f(outcome)), meter))?;
-        Ok(mapped.with_never_ends(self.never_ends()))
+        self.derive(|table, meter| table.map(|outcome| Ok(f(outcome)), meter))
     }
 
     /// Draws an outcome, and then from the table that `next` gives for it.
@@ -411,7 +451,41 @@ impl Dist {
     /// # Errors
     /// Those of `next`, or if the table would pass a limit.
     pub fn and_then(&self, mut next: impl FnMut(i64) -> Result<Self>) -> Result<Self> {
-        self.derive(|table, meter| table.and_then(|outcome| Ok(next(outcome)?.table), meter))
+        // For each outcome whose sequel might never end, the chance of that.
+        let mut unsure = std::collections::BTreeMap::new();
+        let mut table_of = |outcome| {
+            let own = next(outcome)?;
+            if !own.never_ends.is_zero() {
+                unsure.insert(outcome, own.never_ends);
+            }
+            Ok(own.table)
+        };
+        let whole = self.derive(|table, meter| table.and_then(&mut table_of, meter))?;
+        if unsure.is_empty() {
+            return Ok(whole);
+        }
+        // Given that all ends, an outcome whose sequel might not is less likely.
+        let ending = |(outcome, chance): (i64, Fraction)| {
+            (
+                outcome,
+                unsure
+                    .get(&outcome)
+                    .map_or(chance.clone(), |never| &chance * never.complement()),
+            )
+        };
+        let shares = Vec::from_iter(self.table.chances().map(ending));
+        let never_ends = super::either(
+            &self.never_ends,
+            &shares
+                .iter()
+                .map(|(_, share)| share.clone())
+                .sum::<Fraction>()
+                .complement(),
+        );
+        let pick = Table::from_shares(&shares)?.with_truncated(self.truncated());
+        Ok(self
+            .derive(|_, meter| pick.and_then(|outcome| Ok(next(outcome)?.table), meter))?
+            .with_never_ends(never_ends))
     }
 
     /// The distribution given that `condition` holds, which is called as in [`map`](Self::map).

@@ -241,16 +241,18 @@ impl Joint {
                 (outcomes.len() + table.outcomes.len()) as u64,
                 each,
             ]))?;
-            tables.push((outcomes.len(), table.places.table));
+            tables.push((outcomes.len(), table.places));
             outcomes.extend_from_slice(&table.outcomes);
         }
         let (outcomes, places) = placed(outcomes);
         let renumbered = |own: i64| {
             let (first, table) = &tables[own as usize];
-            table.relabel(|place| places[first + place as usize], &meter)
+            let own = table
+                .table
+                .relabel(|place| places[first + place as usize], &meter)?;
+            Ok(Dist::from_table(own, self.limits()).with_never_ends(table.never_ends()))
         };
-        let table = self.places.table.and_then(renumbered, &meter)?;
-        Ok(Self::of(outcomes, Dist::from_table(table, self.limits())))
+        Ok(Self::of(outcomes, self.places.and_then(renumbered)?))
     }
 }
 
