@@ -15,11 +15,14 @@ mod markup;
 #[cfg(feature = "anydice")]
 mod of_anydice;
 mod of_builds;
+mod of_creatures;
 mod of_dice;
 mod of_encounters;
 mod of_games;
+mod of_play;
 mod of_pools;
 mod of_sweeps;
+mod of_verdicts;
 mod parts;
 mod svg;
 mod text;
@@ -30,7 +33,7 @@ pub(crate) use {
 };
 
 #[cfg(feature = "bindings")]
-pub(crate) use {of_encounters::usual_rounds, parts::Chart};
+pub(crate) use {of_encounters::risk_chart, of_encounters::usual_rounds, parts::Chart};
 
 /// A chart on its own, as a fragment of HTML.
 #[cfg(feature = "bindings")]

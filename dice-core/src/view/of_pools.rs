@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::parts::{Heat, Part, Table, Value, View, Viewable};
-use crate::pools::{Joint, part_of};
-use crate::{Dist, Result};
+use crate::pools::{Joint, Words, part_of};
+use crate::{Dist, Fraction, Result};
 
 const MOST_ROWS: usize = 20;
 const MOST_PARTS: usize = 8;
@@ -105,6 +105,25 @@ impl Viewable for Joint {
         }
         view.push(super::of_dice::caveats(&self.places));
         view.section("Likeliest outcomes", vec![likeliest(self)]);
+        Ok(view)
+    }
+}
+
+impl Viewable for Words {
+    fn view(&self) -> Result<View> {
+        let mut view = View::default();
+        let row = |(word, chance): (&str, Fraction)| {
+            vec![
+                Value::text(word),
+                Value::Chance(chance.clone()),
+                Value::exactly(&chance),
+            ]
+        };
+        view.push(vec![Part::table(
+            ["outcome", "chance", "exactly"],
+            self.items()?.into_iter().map(row),
+        )]);
+        view.push(super::of_dice::caveats(&self.places));
         Ok(view)
     }
 }
