@@ -88,6 +88,17 @@ impl sealed::State for Dist {
     }
 }
 
+impl Saved for crate::pools::Words {}
+impl sealed::State for crate::pools::Words {
+    fn limits_for_saving(&self) -> Result<Limits> {
+        self.places.limits_for_saving()
+    }
+
+    fn adopt_hook(&mut self, watcher: &Limits) {
+        self.places.adopt_hook(watcher);
+    }
+}
+
 impl Saved for Joint {}
 impl sealed::State for Joint {
     fn limits_for_saving(&self) -> Result<Limits> {

@@ -15,7 +15,7 @@ use super::throw::{FaceSource, Thrower, Trace};
 use super::tree::{Kind, Node, Sign};
 use super::{Dialect, Variables, check, parser, print};
 use crate::data::{Version, is_default};
-use crate::distribution::{Copies, Ranks, Table};
+use crate::distribution::Table;
 use crate::limits::{Limit, Meter};
 use crate::{Dist, Error, ErrorKind, Fraction, Limits, Result};
 
@@ -352,14 +352,14 @@ impl Expr {
     }
 
     /// The dice of each term, and the ranks that it keeps of them.
-    pub(crate) fn dice_terms(&self, depth: Depth) -> Result<Vec<(Copies, Ranks)>> {
+    pub(crate) fn dice_terms(&self, depth: Depth) -> Result<Vec<super::table::LikeDice>> {
         let meter = Meter::new(self.limits());
         let tables = Tables::new(&meter).with_depth(depth);
         let of_term = |term: Term| {
             let dice = term.node.dice().filter(|_| term.sign == Sign::Plus);
             dice.map(|dice| tables.like_dice(dice)).transpose()?.flatten().ok_or_else(|| {
                 Error::new(ErrorKind::Unsupported, "a pool holds only dice that are added, each with a face of its own")
-                    .with_hint("leave out numbers, minus signs and counting, and apply those to a measure of the pool")
+                    .with_hint("leave out numbers, minus signs, counting and a keep of a rolled number of dice, and apply those to the pool or to a measure of it")
                     .at(term.node.span.range())
             })
         };

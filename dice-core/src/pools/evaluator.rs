@@ -5,6 +5,7 @@ use std::hash::Hash;
 use super::joint::Joint;
 use super::plan::{Plan, Registers};
 use super::pool::{End, Pool};
+use super::source::Source;
 use super::walk::{Walker, walk};
 use crate::distribution::either;
 use crate::limits::Meter;
@@ -56,6 +57,11 @@ pub trait Evaluator {
 
     /// The state before any face.
     fn start(&self) -> Self::State;
+
+    /// Whether it sees the faces from the highest instead.
+    fn is_highest_first(&self) -> bool {
+        false
+    }
 
     /// The state after `face`, which `counts` dice of each pool show.
     ///
@@ -167,10 +173,16 @@ pub(super) fn run<E: Evaluator>(
             weights.push((evaluator.finish(&state)?, weight));
         }
     }
-    let truncated = plan.sources.iter().fold(Fraction::ZERO, |any, source| {
-        either(&any, &source.truncated())
-    });
-    Ok(Joint::from_weights(weights, truncated, meter.limits()))
+    let any = |of: fn(&Source) -> &Fraction| {
+        plan.sources
+            .iter()
+            .fold(Fraction::ZERO, |any, source| either(&any, of(source)))
+    };
+    let mut table = Joint::from_weights(weights, any(|source| &source.truncated), meter.limits());
+    table.places = table
+        .places
+        .with_never_ends(any(|source| &source.never_ends));
+    Ok(table)
 }
 
 /// The odds of an [`Evaluator`], which has the example, on these pools, under the limits of the first.
@@ -195,8 +207,13 @@ pub fn evaluate_with<E: Evaluator>(
         return Err(Error::argument("there is no pool to measure").into());
     }
     let meter = Meter::new(limits);
+    let from = if evaluator.is_highest_first() {
+        End::Highest
+    } else {
+        End::Lowest
+    };
     run(
-        &Plan::new(pools, Some(End::Lowest), &meter)?,
+        &Plan::new(pools, Some(from), &meter)?,
         evaluator,
         Profile::UNKNOWN,
         &meter,

@@ -1,10 +1,12 @@
 //! The built-in measures, which are data.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
 use super::evaluator::{Evaluator, Profile, run};
+use super::formula::{Operation, value};
 use super::joint::Joint;
 use super::plan::Plan;
 use super::pool::{End, Pool, Step};
@@ -13,7 +15,7 @@ use crate::limits::{Limit, Meter};
 use crate::{Dist, Error, Limits, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Sum,
     Size,
     LargestSet,
@@ -30,15 +32,16 @@ enum Kind {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Measure {
-    pool: Pool,
-    kind: Kind,
+    pub(super) readings: Vec<(Pool, Kind)>,
+    /// What is made of those.
+    pub(super) formula: Vec<Operation>,
 }
 
 impl Pool {
     fn measure(&self, kind: Kind) -> Measure {
         Measure {
-            pool: self.clone(),
-            kind,
+            readings: vec![(self.clone(), kind)],
+            formula: vec![Operation::Reading],
         }
     }
 
@@ -85,12 +88,32 @@ impl Pool {
 impl Measure {
     /// Whether it is one number, as all but [`Pool::sets`] are.
     pub fn is_number(&self) -> bool {
-        self.kind != Kind::Sets
+        self.readings.iter().all(|(_, kind)| *kind != Kind::Sets)
     }
 
-    /// The limits of its pool.
+    /// The limits of its first pool.
     pub fn limits(&self) -> &Limits {
-        self.pool.limits()
+        static USUAL: LazyLock<Limits> = LazyLock::new(Limits::default);
+        self.readings
+            .first()
+            .map_or(&USUAL, |(pool, _)| pool.limits())
+    }
+
+    fn check(&self) -> Result<()> {
+        if !self.is_number() && self.formula.len() > 1 {
+            return Err(Error::argument(
+                "the sets are a list of numbers, and take no arithmetic",
+            ));
+        }
+        if self
+            .readings
+            .iter()
+            .any(|(pool, kind)| *kind == Kind::Sum && pool.names().is_some())
+        {
+            return Err(Error::argument("named cards have no sum")
+                .with_hint("count some with `only` and `size`, or score them in a fold"));
+        }
+        Ok(())
     }
 
     /// Its distribution.
@@ -106,6 +129,7 @@ impl Measure {
     /// # Errors
     /// As `dist`.
     pub fn dist_with(&self, limits: &Limits) -> Result<Dist> {
+        self.check()?;
         if !self.is_number() {
             return Err(
                 Error::argument("the sets are a list of numbers").with_hint("ask for their `odds`")
@@ -119,14 +143,23 @@ impl Measure {
 
     /// The sum or count of like dice after one keep or filter, for which there are faster ways.
     fn by_kernel(&self, meter: &Meter) -> Result<Option<Table>> {
-        let steps = &self.pool.steps;
+        let ([(pool, kind)], 1) = (&self.readings[..], self.formula.len()) else {
+            return Ok(None);
+        };
+        let steps = &pool.steps;
         let (Step::Roll(source), ..=2) = (&steps[0], steps.len()) else {
             return Ok(None);
         };
         let (die, count) = (source.faces(), source.count);
         meter.limits().check(Limit::Dice, count)?;
-        let table = match (self.kind, steps.get_index(1)) {
-            _ if source.is_dealt() || count == 0 => return Ok(None),
+        let table = match (kind, steps.get_index(1)) {
+            _ if source.is_dealt()
+                || source.sizes.is_some()
+                || !source.never_ends.is_zero()
+                || count == 0 =>
+            {
+                return Ok(None);
+            }
             (Kind::Sum, None) => die.repeat(count, meter)?,
             (Kind::Sum, Some(&Step::Keep(_, end, kept @ 1..))) => {
                 let take = kept.min(count);
@@ -134,7 +167,7 @@ impl Measure {
                 die.keep(count, Ranks { skip, take }, meter)?
             }
             (Kind::Sum | Kind::Size, Some(Step::Only(_, faces))) => {
-                let worth = |face| if self.kind == Kind::Sum { face } else { 1 };
+                let worth = |face| if *kind == Kind::Sum { face } else { 1 };
                 let scored = die.relabel(
                     |face| {
                         if faces.contains(&face) {
@@ -186,24 +219,27 @@ pub fn odds_with(measures: &[Measure], limits: &Limits) -> Result<Joint> {
         return Err(Error::argument("there is nothing to measure"));
     }
     let meter = Meter::new(limits);
-    let plan = Plan::new(measures.iter().map(|measure| &measure.pool), None, &meter)?;
+    measures.iter().try_for_each(Measure::check)?;
+    let readings = || measures.iter().flat_map(|measure| &measure.readings);
+    let plan = Plan::new(readings().map(|(pool, _)| pool), None, &meter)?;
     let faces: u64 = plan
         .sources
         .iter()
         .map(|source| source.faces().len() as u64)
         .sum();
     let mut all = Measures {
+        measures,
         parts: Vec::new(),
         len: 0,
     };
-    for (output, measure) in measures.iter().enumerate() {
+    for (output, &(_, kind)) in readings().enumerate() {
         let start = all.len;
-        all.len += match measure.kind {
+        all.len += match kind {
             Kind::Sum | Kind::Size | Kind::LargestSet => 1,
             Kind::LongestStraight => 3,
             Kind::Sets => (plan.most(output) / 2).min(faces) as usize,
         };
-        all.parts.push((measure.kind, start..all.len));
+        all.parts.push((kind, start..all.len));
     }
     let profile = Profile {
         step_work: 60 + 4 * all.len as u64,
@@ -214,13 +250,14 @@ pub fn odds_with(measures: &[Measure], limits: &Limits) -> Result<Joint> {
 }
 
 /// Measures as one evaluator, which may take the faces from either end.
-struct Measures {
-    /// Each with its own numbers of the state.
+struct Measures<'a> {
+    measures: &'a [Measure],
+    /// Each of their readings, with its own numbers of the state.
     parts: Vec<(Kind, Range<usize>)>,
     len: usize,
 }
 
-impl Evaluator for Measures {
+impl Evaluator for Measures<'_> {
     type State = SmallVec<[i64; 10]>;
     type Error = Error;
 
@@ -262,13 +299,27 @@ impl Evaluator for Measures {
     }
 
     fn finish(&mut self, state: &Self::State) -> Result<Vec<i64>> {
-        let mut outcome = Vec::new();
-        for (number, (kind, numbers)) in self.parts.iter().enumerate() {
-            let numbers = &state[numbers.clone()];
-            match kind {
-                Kind::Sets if number + 1 < self.parts.len() => outcome.extend(numbers),
-                Kind::Sets => outcome.extend(numbers.iter().filter(|&&size| size > 0)),
-                _ => outcome.push(numbers[0]),
+        let (mut outcome, mut parts) = (
+            Vec::new(),
+            self.parts
+                .iter()
+                .map(|(_, numbers)| &state[numbers.clone()]),
+        );
+        for (number, measure) in (1..).zip(self.measures) {
+            if measure.is_number() {
+                outcome.push(value(
+                    &measure.formula,
+                    &mut parts.by_ref().map(|numbers| numbers[0]),
+                )?);
+            } else {
+                let is_last = number == self.measures.len();
+                outcome.extend(
+                    parts
+                        .next()
+                        .unwrap_or_default()
+                        .iter()
+                        .filter(|&&size| size > 0 || !is_last),
+                );
             }
         }
         Ok(outcome)

@@ -2,7 +2,7 @@
 //!
 //! A [`Pool`] is the same roll wherever it appears, so several [`Measure`]s of it give their
 //! [`Joint`] table. An [`Evaluator`] is a measure of your own, and [`chain`] follows a process
-//! until it ends.
+//! until it ends. Where there are choices on the way, [`best_play`] and [`Pool::best_rerolls`] make them.
 //!
 //! ```
 //! use dice_core::pools::{Pool, odds};
@@ -16,19 +16,28 @@
 //! ```
 
 mod chain;
+mod deck;
 mod evaluator;
+mod formula;
+mod game;
 mod joint;
 mod joint_sums;
 mod measure;
 mod moves;
 mod plan;
 mod pool;
+mod process;
 mod source;
+mod varying;
 mod walk;
+mod words;
 
 pub use chain::{chain, chain_with};
+pub use deck::Deck;
 pub use evaluator::{Evaluator, evaluate, evaluate_with, fold};
+pub use game::{Play, RerollPlay, Rerolls, Turn, best_play, best_play_with};
 pub use joint::Joint;
 pub(crate) use joint::part_of;
 pub use measure::{Measure, odds, odds_with};
-pub use pool::{Deck, Pool};
+pub use pool::Pool;
+pub use words::Words;

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::pool::{End, Pool, Step, Steps};
 use super::source::Source;
-use crate::Result;
 use crate::limits::{Limit, Meter, product};
+use crate::{Error, Result};
 
 pub(super) type Registers = SmallVec<[i64; 2]>;
 
@@ -78,6 +78,14 @@ impl Plan {
                 }
                 _ => {}
             }
+        }
+        if sources
+            .iter()
+            .any(|source| source.names() != sources[0].names())
+        {
+            return Err(Error::argument(
+                "named cards can be measured together only with cards that have the same names, in the same order",
+            ));
         }
         let from = from.unwrap_or_else(|| best_end(&steps, &sizes));
         Ok(Self {
@@ -148,6 +156,7 @@ impl Plan {
                 Step::Plus(a, b) => counts[a] + counts[b],
                 Step::Minus(a, b) => (counts[a] - counts[b]).max(0),
                 Step::Both(a, b) => counts[a].min(counts[b]),
+                Step::Either(a, b) => counts[a].max(counts[b]),
                 Step::Only(pool, ref faces) => counts[pool] * i64::from(faces.contains(&face)),
                 Step::Unique(pool) => counts[pool].min(1),
                 Step::Keep(pool, end, _) if end == self.from => {
@@ -206,7 +215,7 @@ impl Plan {
             spent[place] = match *step {
                 _ if own_end(step).is_some_and(|end| end != self.from) => return false,
                 Step::Roll(_) => false,
-                Step::Plus(a, b) => spent[a] && spent[b],
+                Step::Plus(a, b) | Step::Either(a, b) => spent[a] && spent[b],
                 Step::Both(a, b) => spent[a] || spent[b],
                 Step::Keep(pool, ..) => is_zero || spent[pool],
                 Step::Minus(pool, _)
@@ -254,7 +263,11 @@ fn sizes(steps: &Steps) -> Vec<Sizes> {
     let mut sizes: Vec<Sizes> = Vec::new();
     for step in steps {
         let (least, most) = match *step {
-            Step::Roll(Source { count, .. }) => (count, count),
+            Step::Roll(ref source) => (source.least(), source.count),
+            Step::Either(a, b) => (
+                sizes[a].least.max(sizes[b].least),
+                sizes[a].most.saturating_add(sizes[b].most),
+            ),
             Step::Plus(a, b) => (
                 sizes[a].least.saturating_add(sizes[b].least),
                 sizes[a].most.saturating_add(sizes[b].most),
@@ -288,7 +301,11 @@ fn split(steps: &Steps, outputs: &[usize]) -> (Vec<usize>, Vec<usize>) {
             _ if is_sum[place] || !is_needed[place] => {}
             Step::Roll(_) => {}
             Step::Keep(a, ..) | Step::Only(a, _) | Step::Unique(a) => is_needed[a] = true,
-            Step::Plus(a, b) | Step::Minus(a, b) | Step::Both(a, b) | Step::Beaten(a, b, _) => {
+            Step::Plus(a, b)
+            | Step::Minus(a, b)
+            | Step::Both(a, b)
+            | Step::Either(a, b)
+            | Step::Beaten(a, b, _) => {
                 (is_needed[a], is_needed[b]) = (true, true);
             }
         }

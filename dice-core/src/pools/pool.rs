@@ -1,4 +1,4 @@
-//! [`Pool`] and [`Deck`]: what is rolled or dealt, and what is kept of it.
+//! [`Pool`]: what is rolled or dealt, and what is kept of it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::source::{Source, Stock};
+use super::source::Source;
 use crate::distribution::{Ranks, Table};
-use crate::notation::table::Depth;
+use crate::notation::table::{Depth, DiceCount, LikeDice};
 use crate::{Dist, Error, Expr, Limits, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,7 @@ pub(super) enum Step {
     Plus(usize, usize),
     Minus(usize, usize),
     Both(usize, usize),
+    Either(usize, usize),
     Keep(usize, End, u64),
     Only(usize, Arc<BTreeSet<i64>>),
     Unique(usize),
@@ -55,7 +56,8 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// Dice in the default dialect, joined by `+`. A die may reroll and explode, and a term may keep.
+    /// Dice in the default dialect, joined by `+`. A die may reroll and explode, and a term may keep
+    /// or, as in `(1d4)d6`, roll its number of dice.
     ///
     /// # Errors
     /// If the text is not notation, or has a term that is not dice.
@@ -69,44 +71,134 @@ impl Pool {
     /// If a term is not dice.
     pub fn from_expr(expr: &Expr, explode_depth: Option<u32>) -> Result<Self> {
         let depth = explode_depth.map_or(Depth::AtLeast(0), |depth| Depth::Exactly(depth.into()));
-        let terms =
-            expr.dice_terms(depth)?
-                .into_iter()
-                .map(|((die, count), Ranks { skip, take })| {
-                    let mut pool = Self::of(Arc::new(Stock::Die(die)), 0, count, expr.limits());
-                    if skip + take < count {
-                        pool = pool.keep(End::Highest, skip + take);
-                    }
-                    if skip > 0 {
-                        pool.keep(End::Lowest, take)
-                    } else {
-                        pool
-                    }
-                });
+        let dist = |table| Dist::from_table(table, expr.limits());
+        let of_term = |LikeDice { die, count }| match count {
+            DiceCount::Rolled(count) => Self::varying(&dist(die), &dist(count)),
+            DiceCount::Fixed(count, Ranks { skip, take }) => {
+                let mut pool = Self::of(Source::dice(die, count), expr.limits());
+                if skip + take < count {
+                    pool = pool.keep(End::Highest, skip + take);
+                }
+                Ok(if skip > 0 {
+                    pool.keep(End::Lowest, take)
+                } else {
+                    pool
+                })
+            }
+        };
+        let terms = expr
+            .dice_terms(depth)?
+            .into_iter()
+            .map(of_term)
+            .collect::<Result<Vec<_>>>()?;
         terms
+            .into_iter()
             .reduce(|pool, term| pool.plus(&term))
             .ok_or_else(|| Error::argument("a pool needs dice"))
     }
 
     /// So many dice with any distribution, under its limits.
     pub fn new(die: &Dist, count: u32) -> Self {
+        let never_ends = die.never_ends_in(count);
         Self::of(
-            Arc::new(Stock::Die(die.table.clone())),
-            0,
-            count.into(),
+            Source {
+                never_ends,
+                ..Source::dice(die.table.clone(), count.into())
+            },
             die.limits(),
         )
     }
 
-    fn of(stock: Arc<Stock>, hand: usize, count: u64, limits: &Limits) -> Self {
+    /// Dice that are sure to show these faces, to set another pool against.
+    ///
+    /// ```
+    /// use dice_core::pools::Pool;
+    ///
+    /// let opened = Pool::parse("3d6")?.wins_or_ties(&Pool::fixed([6, 6, 6]));
+    /// assert_eq!(opened.dist()?.prob(3).to_string(), "1/216");
+    /// # Ok::<(), dice_core::Error>(())
+    /// ```
+    pub fn fixed(faces: impl IntoIterator<Item = i64>) -> Self {
+        let mut counts = std::collections::BTreeMap::<i64, u32>::new();
+        faces
+            .into_iter()
+            .for_each(|face| *counts.entry(face).or_default() += 1);
+        let all = counts
+            .into_iter()
+            .map(|(face, count)| Self::new(&Dist::constant(face), count));
+        all.reduce(|pool, more| pool.plus(&more))
+            .unwrap_or_else(|| Self::new(&Dist::constant(0), 0))
+    }
+
+    pub(super) fn of(source: Source, limits: &Limits) -> Self {
         Self {
-            steps: Arc::new(Steps::from_iter([Step::Roll(Source {
-                stock,
-                hand,
-                count,
-            })])),
+            steps: Arc::new(Steps::from_iter([Step::Roll(source)])),
             limits: limits.clone(),
         }
+    }
+
+    /// Each kind of die with its number, if it is nothing but those.
+    pub(super) fn plain_dice(&self) -> Result<Vec<(&Table, u64)>> {
+        let refusal = || {
+            Error::argument("this needs a fixed number of dice, with none kept, matched or dealt")
+                .with_hint("apply those to the result")
+        };
+        let (mut all, mut uses) = (Vec::new(), vec![0; self.steps.len()]);
+        for step in self.steps.iter() {
+            match *step {
+                Step::Roll(ref source)
+                    if !source.is_dealt()
+                        && source.sizes.is_none()
+                        && source.never_ends.is_zero() =>
+                {
+                    all.push((source.faces(), source.count))
+                }
+                Step::Plus(a, b) => [a, b].into_iter().for_each(|part| uses[part] += 1),
+                _ => return Err(refusal()),
+            }
+        }
+        if uses.iter().any(|&count| count > 1) {
+            Err(refusal())
+        } else {
+            Ok(all)
+        }
+    }
+
+    /// Likewise, if all are of one kind.
+    pub(super) fn like_dice(&self) -> Result<(Table, u64)> {
+        let all = self.plain_dice()?;
+        match all.iter().all(|(die, _)| *die == all[0].0) {
+            true => Ok((all[0].0.clone(), all.iter().map(|(_, count)| count).sum())),
+            false => Err(Error::argument(
+                "the dice are not all alike, so a face would not say which die shows it",
+            )
+            .with_hint("`best_play` takes any game")),
+        }
+    }
+
+    /// If it is a hand of named cards, their names. A face is a place among those.
+    pub fn names(&self) -> Option<&[String]> {
+        self.steps.iter().find_map(|step| {
+            if let Step::Roll(source) = step {
+                source.names()
+            } else {
+                None
+            }
+        })
+    }
+
+    /// The face of the cards with this name.
+    ///
+    /// # Errors
+    /// If no card has it.
+    pub fn face(&self, name: &str) -> Result<i64> {
+        let names = self.names().ok_or_else(|| {
+            Error::argument("the faces of this pool are numbers, and have no names")
+        })?;
+        Ok(names
+            .iter()
+            .position(|own| own == name)
+            .ok_or_else(|| Error::unknown("card", name, names))? as i64)
     }
 
     /// The limits on what is computed from it. Of two pools, the first one's count.
@@ -162,6 +254,12 @@ impl Pool {
         self.then(other, Step::Both)
     }
 
+    /// Of each face, as many dice as the pool with more of it has.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        self.then(other, Step::Either)
+    }
+
     pub(super) fn then(&self, other: &Self, step: impl FnOnce(usize, usize) -> Step) -> Self {
         let mut steps = Steps::clone(&self.steps);
         let (own, other) = (steps.len() - 1, other.add_to(&mut steps));
@@ -182,78 +280,16 @@ impl Pool {
             match &mut moved {
                 Step::Roll(_) => {}
                 Step::Keep(a, ..) | Step::Only(a, _) | Step::Unique(a) => *a = places[*a],
-                Step::Plus(a, b) | Step::Minus(a, b) | Step::Both(a, b) | Step::Beaten(a, b, _) => {
+                Step::Plus(a, b)
+                | Step::Minus(a, b)
+                | Step::Both(a, b)
+                | Step::Either(a, b)
+                | Step::Beaten(a, b, _) => {
                     (*a, *b) = (places[*a], places[*b]);
                 }
             }
             places.push(steps.insert_full(moved).0);
         }
         places[places.len() - 1]
-    }
-}
-
-/// Cards, which are drawn without replacement.
-///
-/// ```
-/// use dice_core::pools::Deck;
-///
-/// let hand = Deck::new((1..=13).map(|rank| (rank, 4)))?.deal(5)?;
-/// assert_eq!(hand.largest_set().dist()?.prob(4).to_string(), "1/4165");
-/// # Ok::<(), dice_core::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Deck {
-    cards: Table,
-    limits: Limits,
-}
-
-impl Deck {
-    /// From each face and the number of such cards.
-    ///
-    /// # Errors
-    /// If there is no card.
-    pub fn new(cards: impl IntoIterator<Item = (i64, u32)>) -> Result<Self> {
-        let cards =
-            Table::from_weights(cards.into_iter().map(|(face, count)| (face, count.into())));
-        Ok(Self {
-            cards: cards.ok_or_else(|| Error::argument("a deck needs at least one card"))?,
-            limits: Limits::default(),
-        })
-    }
-
-    /// The same cards, with other limits on what is computed from them.
-    #[must_use]
-    pub fn with_limits(mut self, limits: &Limits) -> Self {
-        self.limits = limits.clone();
-        self
-    }
-
-    /// One hand from a fresh shuffle of the whole deck.
-    ///
-    /// # Errors
-    /// If the deck has too few cards.
-    pub fn deal(&self, size: u32) -> Result<Pool> {
-        Ok(self.deal_hands(&[size])?.remove(0))
-    }
-
-    /// Several hands from one shuffle, so that no card is in two of them.
-    ///
-    /// # Errors
-    /// If the deck has too few cards.
-    pub fn deal_hands(&self, sizes: &[u32]) -> Result<Vec<Pool>> {
-        let (dealt, held) = (
-            sizes.iter().map(|&size| u64::from(size)).sum::<u64>(),
-            self.cards.total(),
-        );
-        if *held < dealt.into() {
-            return Err(Error::argument(format!(
-                "this deals {dealt} cards, and the deck has {held}"
-            )));
-        }
-        let shuffle = Arc::new(Stock::Cards(self.cards.clone()));
-        let hand = |(hand, &size): (usize, &u32)| {
-            Pool::of(shuffle.clone(), hand, size.into(), &self.limits)
-        };
-        Ok(sizes.iter().enumerate().map(hand).collect())
     }
 }

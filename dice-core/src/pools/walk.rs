@@ -16,6 +16,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::moves::{Counts, Move, Moves, Setting, Stocks};
 use super::plan::Plan;
+use super::varying::starting_sizes;
 use crate::data::Numbered;
 use crate::distribution::Weights;
 use crate::limits::{Limit, Meter, product};
@@ -85,13 +86,20 @@ pub(super) fn walk<W: Walker>(
 
     let stocks = Stocks::new(plan);
     let mut faces_left = stocks.ahead.iter().map(Vec::len).max().unwrap_or(0) as u64;
+    let (sizes, each) = (starting_sizes(&plan.sources, meter)?, starts.len());
+    let weights = Vec::from_iter(
+        sizes
+            .iter()
+            .flat_map(|(_, weight)| vec![weight.clone(); each]),
+    );
     let mut layer = Layer {
-        groups: vec![(
-            plan.sources.iter().map(|source| source.count).collect(),
-            0..starts.len(),
-        )],
-        state_of: (0..starts.len() as u32).collect(),
-        weights: Weights::from_values(&vec![UBig::ONE; starts.len()], width as usize),
+        state_of: sizes.iter().flat_map(|_| 0..each as u32).collect(),
+        groups: sizes
+            .into_iter()
+            .enumerate()
+            .map(|(group, (counts, _))| (counts, group * each..(group + 1) * each))
+            .collect(),
+        weights: Weights::from_values(&weights, width as usize),
         states: Numbered::from_iter(starts),
     };
     let mut walk = Walk {

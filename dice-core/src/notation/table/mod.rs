@@ -250,3 +250,5 @@ impl<'a> Tables<'a> {
         Values::from(kept).map(|sum| sum.times(unit), self.meter)
     }
 }
+
+pub(crate) use pool::{DiceCount, LikeDice};

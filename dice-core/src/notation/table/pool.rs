@@ -3,10 +3,21 @@
 use super::spread::{Spread, only_changes_values};
 use super::{Tables, keeps_then_rules, no_table, ranks};
 use crate::Result;
-use crate::distribution::{Copies, Hand, Ranks, Table, keep_among};
+use crate::distribution::{Hand, Ranks, Table, keep_among};
 use crate::notation::ratio::Ratio;
 use crate::notation::suffix::{Standing, Suffix};
 use crate::notation::tree::{DiceTerm, Node, Sign};
+
+pub(crate) struct LikeDice {
+    pub die: Table,
+    pub count: DiceCount,
+}
+
+pub(crate) enum DiceCount {
+    /// With the ranks that are kept.
+    Fixed(u64, Ranks),
+    Rolled(Table),
+}
 
 impl Tables<'_> {
     pub(super) fn pool(&self, pool: &DiceTerm, node: &Node) -> Result<Table> {
@@ -64,16 +75,19 @@ impl Tables<'_> {
         table.transpose()
     }
 
-    /// The like dice of a term and the ranks that it keeps; `None` if it is more than that.
-    pub fn like_dice(&self, pool: &DiceTerm) -> Result<Option<(Copies, Ranks)>> {
+    /// `None` if the term is more than like dice.
+    pub fn like_dice(&self, pool: &DiceTerm) -> Result<Option<LikeDice>> {
         let (alone, together) = Self::stages(pool);
-        match keeps_then_rules(together) {
-            Some((keeps, [])) if pool.rolled_count.is_none() && only_changes_values(alone) => {
-                let die = self.die(pool, alone)?;
-                Ok(die.map(|die| ((die, pool.count), ranks(keeps, pool.count))))
-            }
-            _ => Ok(None),
-        }
+        let count = match (keeps_then_rules(together), &pool.rolled_count) {
+            _ if !only_changes_values(alone) => return Ok(None),
+            (Some((keeps, [])), None) => DiceCount::Fixed(pool.count, ranks(keeps, pool.count)),
+            (Some(([], [])), Some(count)) => DiceCount::Rolled(
+                self.values(count)?
+                    .round(|count| pool.rounding.of(count), self.meter)?,
+            ),
+            _ => return Ok(None),
+        };
+        Ok(self.die(pool, alone)?.map(|die| LikeDice { die, count }))
     }
 
     /// Roll20's keep among the dice of several pools.
