@@ -25,6 +25,31 @@ impl<T> schemars::JsonSchema for Keys<T> {
     }
 }
 
+/// The creatures of a file, and the message for each that could not be read.
+#[derive(Debug, Serialize)]
+pub struct Loaded {
+    builds: Vec<Build>,
+    faults: Vec<String>,
+}
+
+impl Loaded {
+    /// It is an error only if not one could be read.
+    pub fn new(all: Vec<Result<Build>>) -> Result<Self> {
+        if let Some(Err(first)) = all.first().filter(|_| all.iter().all(Result::is_err)) {
+            return Err(first.clone());
+        }
+        let faults = all
+            .iter()
+            .filter_map(|one| one.as_ref().err())
+            .map(ToString::to_string)
+            .collect();
+        Ok(Self {
+            faults,
+            builds: all.into_iter().flatten().collect(),
+        })
+    }
+}
+
 /// Reads a table in which a creature may stand for a target.
 pub(super) fn read_aimed<T: DeserializeOwned>(mut table: Item) -> Result<T> {
     aim(&mut table)?;

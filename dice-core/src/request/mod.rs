@@ -19,7 +19,7 @@ mod package;
 mod results;
 
 pub use arguments::{Call, Loan};
-pub use keys::{Overrides, changed};
+pub use keys::{Loaded, Overrides, changed};
 pub use object::{Answer, Class, Object};
 pub use package::{interface, package};
 pub use results::{

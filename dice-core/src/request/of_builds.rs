@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Bounds, Lent, Rest};
 use super::keys::{Keys, read_aimed};
-use super::{Form, Overrides, show};
+use super::{Form, Loaded, Overrides, show};
 use crate::analysis::Measure;
 use crate::data::{Item, Value};
 use crate::fight::RoundsToKill;
@@ -31,11 +31,17 @@ methods!(Functions {
     fn build_from_json(_, text: String) => Build { Build::from_json(&text)? }
     fn preset(_, name: String) => Build { Build::preset(&name)? }
     fn presets(_) -> Vec<&str> { Build::presets().collect() }
-    fn monster(_, text: String, area: Option<u32>) => Build {
+        fn monster(_, text: String, area: Option<u32>, edition: Option<u32>) => Build {
         let with_area = |build: Build, area: u32| build.variable("area", area.to_string());
-        area.into_iter().fold(Build::monster(&text)?, with_area)
+        let build = edition.map_or_else(|| Build::monster(&text), |year| Build::monster_of(&text, year));
+        area.into_iter().fold(build?, with_area)
     }
-    fn monsters(_) -> Vec<&str> { Build::monsters().collect() }
+    fn monsters(_, edition: u32) -> Vec<&str> { Build::monsters_of(edition)? }
+    fn supply_monsters(_, edition: u32, text: String) { crate::monster::supply(edition, text)? }
+    fn load(_, path: Lent<PathBuf>) => Build { Build::load(path.0)? }
+    fn load_all(_, path: Lent<PathBuf>) -> Keys<Loaded> { Keys(Loaded::new(Build::load_all(path.0)?)?) }
+    fn read(_, text: String) => Build { Build::read_one(&text)? }
+    fn read_all(_, text: String) -> Keys<Loaded> { Keys(Loaded::new(Build::read_all(&text)?)?) }
     fn features(_) -> Vec<FeatureInfo> { Feature::library()? }
     fn build_schema(_) -> String { Build::json_schema() }
 
@@ -72,6 +78,10 @@ fn listed(list: Item, held: Vec<Build>, overrides: &Overrides) -> Result<Vec<Bui
 methods!(Build {
     get keys(build) -> Keys<&Build> { Keys(build) }
     get notes(build) -> Vec<String> { build.notes()? }
+        get challenge(build) -> Option<Fraction> { build.challenge() }
+    get xp(build) -> Option<u32> { build.xp() }
+
+    fn view(build, form: Form) -> String { show(build, form)? }
     fn check(build) { build.check()? }
     fn to_toml(build) -> String { build.to_toml()? }
     fn as_target(build) -> Keys<Target> { Keys(build.as_target()?) }

@@ -3,7 +3,7 @@
 use super::arguments::{Bounds, Lent, Rest};
 use super::{Form, Record, outcomes, show};
 use crate::anydice::{self, AnyDiceResult};
-use crate::pools::{self, Joint, Measure, Pool};
+use crate::pools::{self, Joint, Measure, Pool, Words};
 use crate::view::{self, Chart};
 use crate::{Bin, Dist, Error, Fraction, Saved};
 
@@ -29,6 +29,11 @@ methods!(Functions {
         Joint::new(weights)?.with_limits(&limits)
     }
     fn restore_joint(_, saved: String, limits: Bounds) => Joint { limits.restore(&saved)? }
+        fn restore_words(_, saved: String, limits: Bounds) => Words { limits.restore(&saved)? }
+    fn fixed_pool(_, faces: Vec<i64>) => Pool { Pool::fixed(faces) }
+    fn deal_named(_, cards: Vec<(String, u32)>, sizes: Vec<u32>, limits: Bounds) => Hands {
+        Hands(pools::Deck::named(cards)?.with_limits(&limits).deal_hands(&sizes)?)
+    }
     fn odds(_, measures: Rest<Measure>, limits: Bounds) => Joint {
         let own = measures.0.first().map(Measure::limits);
         pools::odds_with(&measures.0, limits.given.or(own).unwrap_or(limits.usual))?
@@ -105,6 +110,8 @@ methods!(Dist {
     fn highest(dist, other: Lent<Dist>) => Dist { dist.highest(other.0)? }
     fn lowest(dist, other: Lent<Dist>) => Dist { dist.lowest(other.0)? }
     fn beats(dist, other: Lent<Dist>) -> Fraction { dist.beats(other.0)? }
+        fn compare(dist, sign: String, other: Lent<Dist>) => Dist { dist.compare(sign.parse()?, other.0)? }
+    fn varying_pool(dist, count: Lent<Dist>) => Pool { Pool::varying(dist, count.0)? }
     fn equals(dist, other: Lent<Dist>) -> bool { dist == other.0 }
     fn given(dist, kept: Vec<i64>) => Dist {
         dist.given(|outcome| kept.binary_search(&outcome).is_ok())?

@@ -3,8 +3,8 @@
 use super::interface::Interface;
 use super::{Answer, Call, Class, Object, Record, of_builds, of_dice, of_encounters, of_rolls};
 use crate::anydice::AnyDiceResult;
-use crate::fight::{EncounterOdds, RoundsToKill};
-use crate::pools::{Joint, Measure, Pool};
+use crate::fight::{DayOdds, EncounterOdds, RoundsToKill};
+use crate::pools::{Joint, Measure, Play, Pool, RerollPlay, Words};
 use crate::{Analysis, Build, Dist, Expr, Message, Policy, Result, Roll, Tally};
 
 struct Package;
@@ -49,6 +49,9 @@ pub fn interface() -> String {
     all.class::<of_dice::Hands>();
     all.class::<Pool>();
     all.class::<Measure>();
+    all.class::<Words>();
+    all.class::<Play>();
+    all.class::<RerollPlay>();
     all.class::<Expr>();
     all.class::<Roll>();
     all.class::<Message>();
@@ -59,6 +62,7 @@ pub fn interface() -> String {
     all.class::<Policy>();
     all.class::<crate::SweepTable>();
     all.class::<EncounterOdds>();
+    all.class::<DayOdds>();
     #[cfg(feature = "games")]
     super::of_games::describe(&mut all);
     all.finish()

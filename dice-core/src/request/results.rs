@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Format, Item, Value};
+use crate::fight::{Difficulty, Replay, WhatIf};
 use crate::limits::{Meter, product};
 use crate::pools::Joint;
 use crate::view::{self, View, Viewable};
@@ -55,7 +56,10 @@ records! {
     Usage = "usage", Usage;
     Worth = "worth", BTreeMap<String, Fraction>;
     Card = "card", Card;
-    Sweep = "sweep", SweepTable;
+        Sweep = "sweep", SweepTable;
+    Difficulty = "difficulty", Difficulty;
+    Replay = "replay", Replay;
+    WhatIf = "what_if", WhatIf;
     #[cfg(feature = "games")] Odds = "odds", Odds;
     #[cfg(feature = "games")] Arena = "arena", ArenaReport;
     #[cfg(feature = "games")] Handicap = "handicap", ladder::Handicap;
