@@ -112,7 +112,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .nth(1)
         .ok_or("give the folder that has the SRDs")?;
     let read = |name: &str| fs::read_to_string(Path::new(&folder).join(name));
-    let old = read("srd-5.1.txt")?.replace('\r', "");
+    let old = read("srd-5.1.txt")?
+        .replace('\r', "")
+        .replace("Blue Dragon Ancient Blue", "Ancient Blue");
     let old = &old[old
         .find("\nAboleth\n")
         .ok_or("the SRD 5.1 has no aboleth")?..];

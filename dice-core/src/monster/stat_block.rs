@@ -194,6 +194,13 @@ pub(super) struct Strike {
     pub works_once: bool,
 }
 
+impl Strike {
+    /// Whether it follows from something else, and so is never chosen.
+    pub fn is_set_off(&self) -> bool {
+        self.trigger.is_some() || matches!(self.roll, Roll::Charge(_) | Roll::SecondHit(_))
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub(super) enum Roll {
     Attack {
@@ -206,6 +213,8 @@ pub(super) enum Roll {
     Auto,
     /// It adds to the first hit in a fight of the attack with this name.
     Charge(String),
+    /// It follows a turn's second hit on one target, by attacks with these names, or by any.
+    SecondHit(Vec<String>),
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -41,6 +41,14 @@ pub(super) fn condition_of(sentence: &mut Sentence) -> Option<Guard> {
 impl Harm {
     /// Adds what a sentence says. Says whether all that matters in it was understood.
     pub(super) fn read(&mut self, sentence: &mut Sentence, context: &mut Context) -> bool {
+        // The damage stands, whatever the condition of what follows it.
+        if let Some(start) = sentence.rest.find(", and if ")
+            && condition_of(&mut sentence.clone()).is_none()
+        {
+            let mut rest = sentence.clone();
+            rest.rest = sentence.rest.split_off(start);
+            return self.read(sentence, context) & !rest.matters();
+        }
         let Some(mut when) = condition_of(sentence) else {
             return !sentence.matters();
         };

@@ -20,7 +20,7 @@ pub(super) use sentence::{Sentence, loosened};
 
 use self::harmless::{is_harmless, only_moves};
 use self::sentence::{normal, sentences};
-use super::stat_block::{Deed, Entry, Header, Limit, Power, Roll, Section, StatBlock, Uses};
+use super::stat_block::{Deed, Entry, Header, Limit, Power, Section, StatBlock, Uses};
 use crate::build::UNREAD_ATTACK;
 
 pub(super) const ABILITY: &str =
@@ -87,7 +87,7 @@ fn is_routine(entry: &Entry) -> bool {
 /// An entry that makes another's attack and adds to its hit, written as an attack of its own.
 fn spelled_out(entry: &Entry, all: &[Entry]) -> Entry {
     let borrows = pattern!(
-        r"^\s*The [a-z ]+ makes one ([a-z]+) attack against ([^.]*)\.\s*If the attack hits,"
+        r"^\s*The [a-z ]+ makes one ([A-Za-z]+) attack against ([^.]*)\.\s*If the attack hits,"
     );
     let text = borrows.captures(&entry.text).and_then(|found| {
         let lender = all
@@ -277,9 +277,8 @@ impl StatBlock {
         {
             Deed::Rules(rules)
         } else if let Some(strike) = strike::read(sentences, self.header.has_shield, &mut unread) {
-            let is_set_off = strike.trigger.is_some() || matches!(strike.roll, Roll::Charge(_));
             // A block that was typed by hand may have its attacks under no heading.
-            let is_usable = is_set_off
+            let is_usable = strike.is_set_off()
                 || has_roll
                 || !matches!(entry.section, Section::Traits | Section::Reactions);
             let is_empty = strike.harm.is_empty()
@@ -327,7 +326,12 @@ impl StatBlock {
     }
 
     fn read_routine(&mut self, entry: &Entry, heads: Option<u32>) {
-        let ((sentences, _), mut unread) = (Self::sentences_of(entry), Vec::new());
+        let ((mut sentences, _), mut unread) = (Self::sentences_of(entry), Vec::new());
+        let second_hit = sentences
+            .iter()
+            .position(|sentence| sentence.has(phrase!(strike::SECOND_HIT)))
+            .filter(|_| is_routine(entry))
+            .map(|start| sentences.split_off(start));
         let looks_like_an_attack =
             phrase!(r"to hit|attack roll: [+\d]|hit: \d").is_match(&normal(&entry.text));
         let may_be_one = is_routine(entry)
@@ -356,6 +360,22 @@ impl StatBlock {
                 .push(format!("{}, which {UNREAD_ATTACK}", entry.name));
         } else {
             self.header.left_out.push(entry.name.clone());
+        }
+        if let Some(sentences) = second_hit {
+            self.read_second_hit(entry, sentences);
+        }
+    }
+
+    /// What a Multiattack does to a target that it hits twice.
+    fn read_second_hit(&mut self, entry: &Entry, sentences: Vec<Sentence>) {
+        let all = Vec::from_iter(sentences.iter().map(|sentence| sentence.written.clone()));
+        let mut unread = Vec::new();
+        match strike::read(sentences, false, &mut unread) {
+            Some(strike) => {
+                let own = Entry::new(entry.section, "Second Hit", String::new());
+                self.add(&own, None, Deed::Strike(strike.into()), unread);
+            }
+            None => self.leave_out(entry, all),
         }
     }
 }

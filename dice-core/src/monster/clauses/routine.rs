@@ -53,7 +53,8 @@ impl Reader<'_> {
                 .filter(|(_, power)| power.section != Section::Legendary && is_it(power));
             Vec::from_iter(usable.map(|(place, _)| Choice::Power(place)))
         };
-        let is_attack = |power: &Power| matches!(&power.deed, Deed::Strike(strike) if strike.trigger.is_none() && !matches!(strike.roll, Roll::Charge(_)));
+        let is_attack =
+            |power: &Power| matches!(&power.deed, Deed::Strike(strike) if !strike.is_set_off());
         let ways = [
             those(&|power| {
                 is_attack(power)

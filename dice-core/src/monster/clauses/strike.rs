@@ -12,6 +12,12 @@ const USUAL_AREA: AreaShape = AreaShape::Radius(10);
 /// An aura of no more feet than this reaches only those at close quarters.
 const CLOSE: u32 = 10;
 
+/// The attacks, and the target that two of them must hit.
+pub(super) const SECOND_HIT: &str =
+    "^if (?:both|two|the) ([a-z ]*?) attacks (?:both )?hit ((?:one|an?|the same) [^,]*),";
+/// A foe's blow that sets a strike off.
+const WOUND: &str = "(?:when )?(?:a creature|an enemy)[a-z' ]* (?:hits (?:it|the [a-z ]+) with an? (?:melee )?attack|deals damage to it)(?: while within \\d+ feet of [a-z ]+?(?:,|$))?|when (?:it|the [a-z ]+) takes damage,";
+
 fn take_attack(sentence: &mut Sentence) -> Option<(Roll, Option<Guard>)> {
     let opening = phrase!(
         r"(melee or ranged|melee|ranged)(?: weapon| (spell))?(?: or (?:spell|weapon))? attack(?: roll)?:? ([+-]? \d{1,2})\b(?: to hit)?(?: \(([^)]*)\))?"
@@ -112,6 +118,7 @@ fn area(words: &str, is_save: bool) -> Area {
 fn trigger(words: &str) -> Option<Window> {
     let known = [
         (phrase!("when (?:it|the [a-z ]+) dies"), Window::Death),
+        (phrase!(WOUND), Window::Damaged),
         (
             phrase!("(?:starts|begins|ends) its turn"),
             Window::FoeTurnStart,
@@ -141,7 +148,12 @@ fn opening(sentences: &mut [Sentence]) -> Option<(usize, Roll, Option<Guard>, Se
             [aim.rest] = sentence.take(phrase!(r"^(.*?)(?:\bhit:?|$)"))?;
             attack
         } else if let Some([attack]) = sentence.take(charge) {
-            (Roll::Charge(attack), None)
+                        (Roll::Charge(attack), None)
+        } else if let Some([names, whom]) = sentence.take(phrase!(SECOND_HIT)) {
+            aim.rest = whom;
+            let names = pattern!(" (?:or|and) ").split(&names);
+            let names = names.filter(|name| !name.is_empty()).map(String::from);
+            (Roll::SecondHit(names.collect()), None)
         } else if let Some((save, targets)) = take_save(sentence) {
             aim = targets;
             (Roll::Save(save), None)
@@ -193,10 +205,7 @@ pub(super) fn read(
         Vec::from_iter(sentences[..first].iter().map(|sentence| &*sentence.rest)).join(" ");
     let words = format!("{before} {}", aim.rest);
     let mut strike = Strike {
-        area: area(
-            &words,
-            !matches!(roll, Roll::Attack { .. } | Roll::Charge(_)),
-        ),
+        area: area(&words, matches!(roll, Roll::Save(_) | Roll::Auto)),
         trigger: trigger(&words),
         needs: of_aim(&mut aim),
         roll,
@@ -211,6 +220,10 @@ pub(super) fn read(
             .is_some_and(|feet| feet <= CLOSE)
             .then_some(true);
     }
+    if strike.trigger == Some(Window::Damaged) && words.contains("melee attack") {
+        strike.needs.target_near = Some(true);
+    }
+    aim.drop_all(phrase!(WOUND));
     if phrase!("grappled by it|it is grappling").is_match(&before) {
         strike.needs.target_has.0 = vec![crate::Condition::Grappled];
     }
@@ -221,6 +234,7 @@ pub(super) fn read(
     }
     for sentence in &mut sentences[..first] {
         drop_harmless(sentence);
+        sentence.drop_all(phrase!(WOUND));
         sentence.drop_all(phrase!(
             r"(?:",
             CONDITION,
@@ -279,6 +293,9 @@ impl Strike {
                     false => condition_of(&mut before),
                 };
                 before.drop_all(phrase!(r"^\W*hit:"));
+                if before.has(phrase!("each creature")) {
+                    context.remarks.push("that others save too".into());
+                }
                 is_lost = self.rider.is_some() || !self.harm.read(&mut before, &mut context);
                 match subjected.take().zip(when).filter(|_| !is_lost) {
                     Some((mut whom, when)) => {

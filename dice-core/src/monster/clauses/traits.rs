@@ -44,6 +44,18 @@ impl Rules {
     }
 }
 
+/// The traits that typists put in their own words, or give no text at all.
+fn by_name(name: &str) -> Option<Rules> {
+    let mut rules = Rules::default();
+    match &*super::sentence::normal(name) {
+        "magic resistance" => rules.magic_resistance = true,
+        "magic weapons" => rules.makes_weapons_magical = true,
+        "pack tactics" => rules.features.push(crate::Feature::new("pack_tactics")),
+        _ => return None,
+    }
+    Some(rules)
+}
+
 /// `None` unless some of the wording is known, and none of that hangs on a condition that is not.
 pub(super) fn read(name: &str, sentences: &[Sentence], unread: &mut Vec<String>) -> Option<Rules> {
     let text = Vec::from_iter(sentences.iter().map(|sentence| &*sentence.rest)).join(". ");
@@ -82,6 +94,9 @@ pub(super) fn read(name: &str, sentences: &[Sentence], unread: &mut Vec<String>)
                     .ok()?,
             );
         }
+    }
+    if all.is_none() {
+        return by_name(name);
     }
     let mut own = Vec::new();
     for (rest, sentence) in text.rest.split(". ").zip(sentences) {

@@ -80,7 +80,7 @@ impl Enricher<'_> {
             part.int("denomination"),
         ) {
             (true, ..) => part.shown("custom.formula"),
-            (_, count, Some(sides)) => {
+            (_, count, Some(sides @ 1..)) => {
                 format!("{}d{sides} + {}", count.unwrap_or(1), part.shown("bonus"))
             }
             _ => part.shown("bonus"),
@@ -249,6 +249,9 @@ impl Enricher<'_> {
         if is_attack && !pattern!(r"/attack|to hit|Attack Roll").is_match(&written) {
             written = "[[/attack]]. [[/damage extended]].".into();
         }
+        // Typists leave out the full stop before a save's result.
+        let written = pattern!(r"([\w\]])\s*</p>(\s*<p>(?:<\w+>)*(?:Failure|Success|Hit))")
+            .replace_all(&written, "$1.</p>$2");
         let text = pattern!(r"\[\[(/?\w+)([^\]]*)\]\](?:\{([^}]*)\})?")
             .replace_all(&written, |found: &Captures| self.command(found));
         let link = |found: &Captures| match found.get(3) {
@@ -260,7 +263,7 @@ impl Enricher<'_> {
                 .unwrap_or_default()
                 .to_owned(),
         };
-        pattern!(r"(@\w+|&(?:amp;)?[Rr]eference)\[([^\]]*)\](?:\{([^}]*)\})?")
+        pattern!(r"(@\w+|&(?:amp;)?[Rr]eference)\[([^\]}]*)[\]}](?:\{([^}]*)\})?")
             .replace_all(&text, link)
             .into_owned()
     }

@@ -13,6 +13,11 @@ struct Cast {
     ways: Vec<String>,
 }
 
+/// A spell that works through a weapon is already in the attack that the block prints.
+fn is_cast(spell: KnownSpell) -> bool {
+    !(spell.takes("damage") && spell.takes("to_hit"))
+}
+
 fn written(way: &Way) -> String {
     let counters = way
         .cost
@@ -122,7 +127,7 @@ impl<'a> Lowering<'a> {
                 spell,
                 level,
                 supply,
-            } in &spells.spells
+            } in spells.spells.iter().filter(|listed| is_cast(listed.spell))
             {
                 for way in ways.iter().take(if matches!(supply, Supply::Slots) {
                     1
@@ -140,7 +145,7 @@ impl<'a> Lowering<'a> {
             if !spells.slots.is_empty() {
                 self.build = self.build.clone().slots(&spells.slots);
             }
-            if let Some(level @ 5..) = spells
+            if let Some(level) = spells
                 .caster_level
                 .filter(|_| spells.spells.iter().any(|listed| listed.spell.level == 0))
             {
@@ -151,7 +156,9 @@ impl<'a> Lowering<'a> {
             }
         }
         for (choice, way) in self.offered.clone() {
-            if let Choice::Spell(spell, level) = choice {
+            if let Choice::Spell(spell, level) = choice
+                && is_cast(spell)
+            {
                 let listed = self
                     .spell_lists()
                     .flat_map(|(.., spells)| &spells.spells)
@@ -169,8 +176,6 @@ impl<'a> Lowering<'a> {
             caster,
             ways,
         } in casts
-            .into_iter()
-            .filter(|cast| !cast.spell.takes("damage") || !cast.spell.takes("to_hit"))
         {
             let feature = spell.feature(&caster, level);
             let is_usual = ways == ["slot"] || (level == 0 && ways == ["free"]);

@@ -6,7 +6,9 @@ use crate::monster::clauses::CHARGE;
 use crate::monster::stat_block::{
     Area, Choice, Deed, Harm, Limit, Power, Roll, Save, Section, Strike, Uses,
 };
-use crate::{Attack, Counter, Effect, GrantedAttack, Guard, Mode, Outcome, Rank, Rule, Window};
+use crate::{
+    Attack, Counter, Effect, GrantedAttack, Guard, Mode, Outcome, Period, Rank, Rule, Window,
+};
 
 /// The variable that says how many an area reaches. With 0, its shape does.
 const AREA: &str = "area";
@@ -118,8 +120,10 @@ impl Lowering<'_> {
 
     pub(super) fn strike(&mut self, place: usize, strike: &Strike) {
         let (power, name) = (&self.block.powers[place], &self.names[place].clone());
-        if let Roll::Charge(attack) = &strike.roll {
-            return self.charge(name, attack, strike);
+        match &strike.roll {
+            Roll::Charge(attack) => return self.charge(name, attack, strike),
+            Roll::SecondHit(attacks) => return self.second_hit(name, attacks, strike),
+            _ => {}
         }
         let (mut attack, needs) = (self.attack(strike).name(name), self.needs(power, strike));
         let offered = Vec::from_iter(
@@ -243,6 +247,42 @@ impl Lowering<'_> {
             &own.clone().outcome(Outcome::Hit).outcome(Outcome::Crit),
             &strike.needs,
         );
+        self.add_to_hit(name, &lands, strike);
+        self.end_charge(name, own);
+    }
+
+    fn second_hit(&mut self, name: &str, attacks: &[String], strike: &Strike) {
+        let names = attacks
+            .iter()
+            .map(|attack| self.attack_called(attack).cloned());
+        let Some(names) = names.collect::<Option<Vec<String>>>() else {
+            return self.build.left_out.push(name.into());
+        };
+        let counter = key(name);
+        for attack in &mut self.build.attacks {
+            if names.is_empty() || attack.name.as_ref().is_some_and(|own| names.contains(own)) {
+                *attack = attack.clone().tag(&counter);
+            }
+        }
+        self.declare(
+            &counter,
+            Counter::new(0).max(2).on_target().reset(Period::Turn),
+        );
+        let hits = Guard::new()
+            .tag(&counter)
+            .outcome(Outcome::Hit)
+            .outcome(Outcome::Crit);
+        let second = hits.clone().at_least(&counter, 1).at_most(&counter, 1);
+        self.add_to_hit(name, &with(&second, &strike.needs), strike);
+        self.build.rules.push(
+            Rule::new(&format!("{name}: count"), Window::DamageDealt)
+                .when(hits)
+                .effect(Effect::add(&counter, 1)),
+        );
+    }
+
+    /// A strike with no roll of its own, which follows from another's hit.
+    fn add_to_hit(&mut self, name: &str, lands: &Guard, strike: &Strike) {
         for damage in &strike.harm.damage {
             self.build.rules.push(
                 Rule::new(&format!("{name}: damage"), Window::Outcome)
@@ -250,9 +290,8 @@ impl Lowering<'_> {
                     .effect(Effect::add_damage(damage)),
             );
         }
-        self.harm(name, &lands, &strike.harm);
-        self.rider(name, &lands, strike);
-        self.end_charge(name, own);
+        self.harm(name, lands, &strike.harm);
+        self.rider(name, lands, strike);
     }
 
     /// All that follows from a hit or a failed save, but for its usual damage.

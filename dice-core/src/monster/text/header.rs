@@ -10,7 +10,7 @@ use crate::monster::clauses::{ABILITY, CONDITION, CREATURE_TYPE, DAMAGE_TYPE};
 use crate::monster::stat_block::Header;
 use crate::{Ability, Error, Result, Target};
 
-const LABEL: &str = r"Saving\s?Throws|Skills|(?:Damage\s?|Condition\s?)?(?:Resistances?|Immunities|Vulnerabilities)|Senses|Languages|Challenge|Gear|\bCR";
+const LABEL: &str = r"Saving\s?Throws|Skills|(?:Damage\s?|Condition\s?)?(?:Resistances?|Immunities|Vulnerabilities)|Senses|Languages|Challenge|Gear|\b(?-i:CR)";
 /// As people shorten the labels. These count only at the start of a line.
 const SHORT_LABEL: &str =
     r"Saves|(?:Immune|Immunity|Resistant|Resists?|Vulnerable|Vulnerability)\b(?: to)?";

@@ -150,7 +150,10 @@ pub(super) fn split(text: &str) -> (&str, Vec<Entry>) {
             // With no heading, the actions start at the first attack.
             let attacks = title.starts_with("Multiattack")
                 || pattern!(r"^\s?", ATTACK).is_match(&rest[length..]);
-            if section == Section::Traits && attacks && !pattern!("(?mi)^Actions").is_match(rest) {
+            if section == Section::Traits
+                && attacks
+                && !pattern!("(?m)^(?:Actions|ACTIONS)").is_match(rest)
+            {
                 section = Section::Actions;
             }
             entries.push(Entry::new(section, title, String::new()));

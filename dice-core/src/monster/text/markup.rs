@@ -46,7 +46,7 @@ pub(in crate::monster) fn plain(text: &str) -> String {
     };
     let text = Vec::from_iter(text.lines().filter(|line| !is_rule(line)).map(words)).join("\n");
     let text = pattern!("-+").replace_all(&text, "-");
-    pattern!(r"(\w)-\n(\w)")
-        .replace_all(&text, "$1-$2")
+    pattern!(r"(\w)(?:-\n-?|\n-)([A-Za-z])|(\w)-\n(\d)")
+        .replace_all(&text, "$1$3-$2$4")
         .into_owned()
 }
