@@ -19,6 +19,15 @@ pub(crate) enum Number<T> {
     Formula(String),
 }
 
+impl<T: std::fmt::Display> std::fmt::Display for Number<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Plain(value) => value.fmt(f),
+            Self::Formula(formula) => f.write_str(formula),
+        }
+    }
+}
+
 /// Amounts of counters, by name.
 pub(crate) type Amounts<T = u32> = BTreeMap<String, Number<T>>;
 

@@ -106,7 +106,7 @@ impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ShapeVisitor<T> {
         f.write_str(self.0)
     }
 
-    visit_as_text!(visit_str &str, visit_i64 i64, visit_u64 u64, visit_f64 f64);
+    visit_as_text!(visit_str &str, visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64);
 
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
         T::deserialize(de::value::MapAccessDeserializer::new(map)).map(Shape::Full)

@@ -19,11 +19,14 @@ impl Lowering<'_> {
         self.require_some_attack()?;
         for Action {
             attack,
-            rule,
+            mut rule,
             cast,
             origin,
         } in std::mem::take(&mut self.actions)
         {
+            if !self.in_encounter {
+                rule.effects.retain(|effect| !effect.0.is_aid());
+            }
             let own = &self.model.attacks[attack];
             let (key, count) = (own.key.clone(), own.count);
             let lowered = self.casting(&cast, |this| this.rule(&rule, origin.as_deref(), &key));

@@ -179,10 +179,12 @@ impl Lowering<'_> {
             Change::HealAlly(text) => outward(Outward::HealAllies {
                 amount: self.amount("heal_ally", text)?,
                 count: 1,
+                up_to_half: false,
             }),
             Change::HealAllies(all) => outward(Outward::HealAllies {
                 amount: self.amount("heal_allies.amount", &all.amount)?,
                 count: self.scope.number("heal_allies.count", &all.count)?,
+                up_to_half: all.up_to_half,
             }),
             Change::TemporaryHp(text) => {
                 outward(Outward::TemporaryHp(self.amount("temporary_hp", text)?))

@@ -101,7 +101,7 @@ impl Lowering<'_> {
                 && !rule.chance.is_zero()
         });
         let mut left = model.rounds.saturating_mul(1 + u32::from(has_reactions));
-        for slot in slots {
+        for &slot in &slots {
             let counter = &mut self.model.counters[slot].1;
             counter.start = counter.start.min(left);
             (counter.most, left) = (counter.start.max(1), left - counter.start);
@@ -109,7 +109,27 @@ impl Lowering<'_> {
                 self.model.rules.retain(|rule| !pays(rule, Some(slot)));
             }
         }
+        self.spend_lower_slots_first(&slots);
         Ok(())
+    }
+
+    /// Where a higher slot adds nothing to a spell, it waits until the lower ones are gone.
+    fn spend_lower_slots_first(&mut self, slots: &[usize]) {
+        let rules = &mut self.model.rules;
+        let rank = |rule: &Rule| {
+            let is_paid = |slot: &usize| rule.cost.iter().any(|(own, _)| own == slot);
+            slots.iter().position(is_paid)
+        };
+        for place in 0..rules.len() {
+            let rule = &rules[place];
+            let Some(own) = rank(rule) else { continue };
+            let like = rules
+                .iter()
+                .filter(|other| other.key == rule.key && other.effects == rule.effects);
+            let lower = like.filter_map(rank).filter(|&other| other > own);
+            let are_gone = Vec::from_iter(lower.map(|other| (slots[other], 0..=0)));
+            rules[place].guard.counters.extend(are_gone);
+        }
     }
 
     /// The attack that a rule only buys, if it does nothing else.

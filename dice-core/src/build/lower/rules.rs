@@ -6,7 +6,7 @@ use super::{Lowering, each};
 use crate::build;
 use crate::data::{Flags, fold, require};
 use crate::error::quote;
-use crate::rules::{AppliesTo, BlowEffect, Decider, Effect, Rule, UsePolicy, Window};
+use crate::rules::{AppliesTo, BlowEffect, Decider, Effect, Fact, Rule, UsePolicy, Window};
 use crate::{CheckKind, Error, Fraction, Result};
 
 impl Lowering<'_> {
@@ -151,12 +151,33 @@ impl Lowering<'_> {
         }
     }
 
+    /// A creature's other powers can be analysed without one that asks for hit points which nobody gave.
+    fn lacks_hp_for(&mut self, rule: &Rule) -> bool {
+        let asks = rule
+            .guard
+            .facts
+            .iter()
+            .any(|fact| matches!(fact, Fact::TargetHp(_)));
+        let is_unknown = self.model.targets.iter().any(|foe| foe.hp.is_none());
+        let lacks = asks && is_unknown && self.build.defences.is_some();
+        if lacks && !self.is_for_encounters() {
+            self.remarks.push(format!(
+                "target.hp: none is given, so {} is left out",
+                quote(rule.family())
+            ));
+        }
+        lacks
+    }
+
     /// The rule as it is against stated targets, unless it then does nothing.
     fn for_analysis(&mut self, mut rule: Rule, written: &build::Rule) -> Result<Option<Rule>> {
-        let can_hold = self
-            .settle_facts(&mut rule.guard, written.when.killed)
-            .map_err(|error| error.under("when"))?;
-        if !can_hold && written.when.killed == Some(true) && rule.key.starts_with("rules") {
+        let lacks_hp = self.lacks_hp_for(&rule);
+        let can_hold = !lacks_hp
+            && self
+                .settle_facts(&mut rule.guard, written.when.killed)
+                .map_err(|error| error.under("when"))?;
+        let waits_for_a_kill = written.when.killed == Some(true) && rule.key.starts_with("rules");
+        if !can_hold && waits_for_a_kill && !self.is_for_encounters() {
             let key = &rule.key;
             self.remarks.push(format!(
                 "{key}.when.killed: only `targets` with hit points can be brought down"

@@ -264,7 +264,8 @@ impl Lowering<'_> {
             return Ok(());
         };
         require(chance.is_chance(), key, "a chance lies from 0 to 100%")?;
-        if held.is_empty() && self.dormant.is_empty() {
+        // A sheet may gain such spells with its levels.
+        if held.is_empty() && self.dormant.is_empty() && self.build.written.is_none() {
             self.remarks
                 .push(format!("{key}: nothing in the build needs concentration"));
         }

@@ -146,20 +146,20 @@ impl Character<'_> {
     /// Fills in whatever the sheet's own `defences` do not state.
     pub(super) fn derive_defences(&self, derived: &mut Derived) -> Result<()> {
         let mut own = self.sheet.defences.clone().unwrap_or_default();
-        let stated = |derived: &mut Derived, what: &str| {
+        let stated = |derived: &mut Derived, what: &str, value: String| {
             derived.workings.push(Working {
                 what: what.into(),
-                value: String::new(),
+                value,
                 how: "stated in `defences`".into(),
             })
         };
         let ac = sum(&self.armour_class()?);
-        match own.ac {
-            Some(_) => stated(derived, "AC"),
+        match &own.ac {
+            Some(ac) => stated(derived, "AC", ac.to_string()),
             None => own.ac = Some(derived.work_out("AC", self.armour_class()?, false).into()),
         }
-        match own.hp {
-            Some(_) => stated(derived, "hit points"),
+        match &own.hp {
+            Some(hp) => stated(derived, "hit points", hp.to_string()),
             None => {
                 own.hp = Some(
                     derived
@@ -185,11 +185,9 @@ impl Character<'_> {
         }
         for ability in Ability::OF_DND {
             let what = format!("{} save", self.term(ability).0);
-            match own.saves.contains_key(&ability) {
-                true => stated(derived, &what),
-                false => {
-                    own = own.save(ability, derived.work_out(&what, self.save(ability)?, true))
-                }
+            match own.saves.get(&ability) {
+                Some(bonus) => stated(derived, &what, bonus.to_string()),
+                None => own = own.save(ability, derived.work_out(&what, self.save(ability)?, true)),
             }
         }
         for taken in self.classes.iter().filter(|_| {
@@ -213,9 +211,12 @@ impl Character<'_> {
                 (&mut own.immune, &given.immune),
                 (&mut own.condition_immune, &given.condition_immune),
             ] {
-                list.0.extend(Vec::from_iter(
-                    more.iter().filter(|name| !list.contains(name)).cloned(),
-                ));
+                // A parameter with several values comes as one text.
+                for name in more.iter().flat_map(|names| names.split(", ")) {
+                    if !list.iter().any(|own| own == name) {
+                        list.0.push(name.into());
+                    }
+                }
             }
             own.initiative_advantage |= given.initiative_advantage;
             own.magic_resistance |= given.magic_resistance;

@@ -11,6 +11,17 @@ mod types;
 use super::Lowering;
 use super::features::Listed;
 
+impl Lowering<'_> {
+    /// Whether the build is in an encounter, or is a creature with no target of its own.
+    pub(super) fn is_for_encounters(&self) -> bool {
+        let build = self.build;
+        self.in_encounter
+            || (build.defences.is_some()
+                && build.targets.is_empty()
+                && build.target == crate::Target::new())
+    }
+}
+
 /// Each note starts with the key that it is about.
 pub(super) fn write(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
     let mut notes = lowering.remarks.clone();
@@ -18,7 +29,7 @@ pub(super) fn write(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
     notes.extend(types::notes(lowering));
     notes.extend(games::notes(lowering, features));
     // What can come up in an encounter depends on all the others in it.
-    if !lowering.in_encounter {
+    if !lowering.is_for_encounters() {
         notes.extend(idle::notes(lowering, features));
     }
     let mut seen = std::collections::HashSet::new();
