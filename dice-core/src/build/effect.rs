@@ -297,6 +297,22 @@ impl<'de> Deserialize<'de> for Granted {
 schema!("Granted" for Granted, |generator| { "anyOf": [{ "type": "string" }, generator.subschema_for::<GrantedAttack>()] });
 
 impl Change {
+    /// Whether it helps the creature or its side, which only an encounter has.
+    pub fn is_aid(&self) -> bool {
+        matches!(
+            self,
+            Self::Heal(_)
+                | Self::HealAlly(_)
+                | Self::HealAllies(_)
+                | Self::TemporaryHp(_)
+                | Self::StayUp(_)
+                | Self::Give(_)
+                | Self::Cure(_)
+                | Self::Dispel
+                | Self::Stabilise
+        )
+    }
+
     /// The windows in which the effect can still change something.
     pub fn windows(&self) -> RangeInclusive<Window> {
         use Window::*;
@@ -358,6 +374,9 @@ impl Change {
 pub(crate) struct HealAllies {
     pub amount: Text,
     pub count: Number<u32>,
+    /// Whether it brings nobody above half their hit points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub up_to_half: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -472,7 +491,7 @@ impl Effect {
 impl Effect {
     constructors! {
         /// Heals up to `count` of its side.
-        heal_allies(notation: &str, count: u32) => Change::HealAllies(HealAllies { amount: Text::of(notation), count: count.into() });
+        heal_allies(notation: &str, count: u32) => Change::HealAllies(HealAllies { amount: Text::of(notation), up_to_half: false, count: count.into() });
         /// Sets a counter that is on an ally to 1, on up to `count` of its side.
         give(counter: &str, count: u32) => Change::Give(Gift { counter: counter.into(), value: one(), count: count.into(), others_only: false });
         /// Takes this much off the damage of an attack on it.

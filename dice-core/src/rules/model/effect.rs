@@ -42,6 +42,7 @@ pub(crate) enum Outward {
     HealAllies {
         amount: usize,
         count: u32,
+        up_to_half: bool,
     },
     TemporaryHp(usize),
     /// Sets a counter on up to so many of its side.

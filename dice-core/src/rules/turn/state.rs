@@ -329,8 +329,7 @@ impl State {
 
     /// Replaces the task that is moving.
     pub fn go_on_with(&mut self, task: Task) {
-        self.agenda.pop();
-        self.agenda.push(task);
+        *self.agenda.last_mut().expect("a task is moving") = task;
     }
 
     /// The check that guards and effects speak of.
