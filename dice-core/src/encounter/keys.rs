@@ -243,11 +243,7 @@ pub struct Encounter {
     )]
     pub(super) focus: Focuses,
     /// By the round that they come in.
-    #[serde(
-        default,
-        serialize_with = "by_round",
-        skip_serializing_if = "is_default"
-    )]
+    #[serde(default, with = "by_round", skip_serializing_if = "is_default")]
     pub(super) waves: BTreeMap<u32, Wave>,
     #[serde(skip)]
     pub(super) source: Source,
@@ -257,12 +253,35 @@ fn yes() -> bool {
     true
 }
 
-/// TOML has only text for keys.
-fn by_round<S: serde::Serializer>(
-    waves: &BTreeMap<u32, Wave>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(waves.iter().map(|(round, wave)| (round.to_string(), wave)))
+/// TOML and JSON have only text for keys.
+mod by_round {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{BTreeMap, Wave};
+
+    pub fn serialize<S: Serializer>(
+        waves: &BTreeMap<u32, Wave>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(waves.iter().map(|(round, wave)| (round.to_string(), wave)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<BTreeMap<u32, Wave>, D::Error> {
+        let numbered = |(round, wave): (String, Wave)| match round.trim().parse() {
+            Ok(round) => Ok((round, wave)),
+            Err(_) => Err(D::Error::custom(format!(
+                "{} is not the number of a round",
+                crate::error::quote(&round)
+            ))),
+        };
+        BTreeMap::deserialize(deserializer)?
+            .into_iter()
+            .map(numbered)
+            .collect()
+    }
 }
 
 pub(super) fn creatures(all: impl IntoIterator<Item: Into<Creature>>) -> Vec<Creature> {

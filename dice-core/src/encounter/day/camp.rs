@@ -107,7 +107,11 @@ impl<'a> Camp<'a> {
                         amount,
                         reaches_allies: false,
                     }),
-                    Outward::HealAllies { amount, .. } => Some(Remedy {
+                    Outward::HealAllies {
+                        amount,
+                        up_to_half: false,
+                        ..
+                    } => Some(Remedy {
                         healer,
                         rule,
                         amount,

@@ -12,6 +12,10 @@ use crate::{Error, Fraction, Result};
 
 /// A stop takes about this share of the time of a state of a turn.
 const STOPS_PER_STATE: u64 = 6;
+/// A fight with so many times more mixes of hit points than the limit on states can be solved only if
+/// few of them come up. So each of its stops counts as `HASTE` states, and a refusal comes soon.
+const VAST: f64 = 2000.0;
+const HASTE: u64 = 10;
 /// So many steps with no die and no choice can only be a turn that goes round in a circle.
 const LONGEST_RUN: usize = 100_000;
 
@@ -80,6 +84,13 @@ impl Chain {
             let start = builder.steps.start(order);
             roots.push((chance, builder.stop(start)? as usize));
         }
+        let mixes: f64 = roster
+            .starting_hp()
+            .iter()
+            .map(|&hp| f64::from(hp.max(1)))
+            .product();
+        let is_vast =
+            roster.last_round.is_none() && mixes > VAST * meter.limits().get(Limit::States) as f64;
         while let Some(&moment) = builder.stops.get_index(stops.len()) {
             let (step, first) = (builder.steps.from(moment)?, successors.len());
             stops.push(Stop {
@@ -91,9 +102,12 @@ impl Chain {
                 successors.push(builder.stop(next)?);
             }
             let found = builder.stops.len() as u64;
-            meter
-                .limits()
-                .check(Limit::States, found / STOPS_PER_STATE)?;
+            let states = if is_vast {
+                found * HASTE
+            } else {
+                found / STOPS_PER_STATE
+            };
+            meter.limits().check(Limit::States, states)?;
             meter
                 .check_memory(200 * found + 20 * successors.len() as u64 + builder.steps.bytes())?;
             meter.spend(500 + 60 * (successors.len() - first) as u64)?;

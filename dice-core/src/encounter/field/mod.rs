@@ -69,6 +69,11 @@ impl<'a> Field<'a> {
         self.roster.kind(id).most_hp - self.fighter(id).drained
     }
 
+    pub fn room_to_heal(&self, id: Id, up_to_half: bool) -> u32 {
+        let most = self.most_hp(id) / if up_to_half { 2 } else { 1 };
+        most.saturating_sub(self.hp.of(id))
+    }
+
     pub fn is_target(&self, id: Id) -> bool {
         let fighter = self.fighter(id);
         fighter.life == Life::Up && !fighter.conditions.has(Condition::Banished)

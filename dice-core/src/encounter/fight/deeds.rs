@@ -46,12 +46,20 @@ impl Fight<'_> {
                     self.stop_dying(target, Life::Stable);
                 }
             }
-            Outward::HealAllies { amount, count } => {
-                let patients = Tactician::new(&self.field, actor).patients(actor, amount, count);
+            Outward::HealAllies {
+                amount,
+                count,
+                up_to_half,
+            } => {
+                let patients =
+                    Tactician::new(&self.field, actor).patients(actor, amount, count, up_to_half);
                 let amount = self.dice.amount(amount, &mut self.luck)?;
-                patients
-                    .into_iter()
-                    .for_each(|(_, patient)| self.heal(patient, amount));
+                for (_, patient) in patients {
+                    self.heal(
+                        patient,
+                        amount.min(self.field.room_to_heal(patient, up_to_half)),
+                    );
+                }
             }
             Outward::TemporaryHp(amount) => {
                 let amount = self.dice.amount(amount, &mut self.luck)?;
@@ -144,7 +152,7 @@ impl Fight<'_> {
         }
         let hp = hp.min(self.field.most_hp(id));
         self.field.set_hp(id, hp);
-        self.tell(|fight| format!("{} stays up with {hp} hit points.", fight.name(id)));
+        self.tell(|fight| format!("{} stays up, and has {hp} left.", fight.name(id)));
         act.has_prevailed = true;
         Ok(())
     }

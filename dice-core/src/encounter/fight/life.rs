@@ -225,7 +225,7 @@ impl Fight<'_> {
             self.field.set_hp(id, after);
             self.tell(|fight| {
                 format!(
-                    "{} regains {} hit points, and has {after}.",
+                    "{} is healed by {}, and has {after}.",
                     fight.name(id),
                     after - before
                 )

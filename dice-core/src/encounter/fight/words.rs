@@ -28,7 +28,10 @@ impl Fight<'_> {
     pub(super) fn tell_of_forced_rule(&mut self, actor: Id, rule: usize) {
         if self.story.is_some() {
             let rule = &self.roster.kind(actor).model.rules[rule];
-            let is_notable = rule.decider == Decider::Habit || !rule.chance.denominator().is_one();
+            let is_on_a_miss = rule.guard.outcomes == [Outcome::Miss];
+            let is_notable = rule.decider == Decider::Habit
+                || is_on_a_miss
+                || !rule.chance.denominator().is_one();
             if is_notable && !rule.is_internal && rule.decider != Decider::Solver {
                 self.tell(|fight| format!("{}: {}.", fight.name(actor), rule.name));
             }
@@ -96,6 +99,7 @@ impl Fight<'_> {
         let (name, counter) = &self.roster.kind(mark.source).model.counters[mark.counter];
         if self.story.is_some()
             && !counter.is_internal
+            && (is_new || counter.concentration || !counter.conditions.is_empty())
             && self.field.fighter(bearer).life != Life::Dead
         {
             let conditions =
@@ -112,6 +116,12 @@ impl Fight<'_> {
                     fight.name(bearer),
                     if is_new { "now" } else { "no longer" }
                 )
+            });
+            // Two foes' marks may say the same.
+            let turn = self.story.as_mut().and_then(|story| story.turns.last_mut());
+            turn.into_iter().for_each(|turn| {
+                turn.events
+                    .dedup_by(|a, b| a == b && a.ends_with(&format!("{what}.")))
             });
         }
     }

@@ -66,14 +66,16 @@ impl Tactician<'_> {
         (first..side.end).take(MOST_ALLIES)
     }
 
-    pub fn patients(&self, owner: Id, amount: usize, count: u32) -> Chosen {
+    pub fn patients(&self, owner: Id, amount: usize, count: u32, up_to_half: bool) -> Chosen {
         let amount = self.field.playbook.means.of(amount);
-        let hurt = self
-            .allies(owner)
-            .filter(|&ally| self.field.hp.of(ally) < self.field.most_hp(ally));
+        let room = |ally: Id| f64::from(self.field.room_to_heal(ally, up_to_half));
+        let hurt = self.allies(owner).filter(|&ally| room(ally) > 0.0);
         // Once it is paid for, even a scratch is worth healing.
         let worth = |ally: Id| match self.field.fighter(ally).life {
             Life::Absent | Life::Dead => 0.0,
+            _ if up_to_half => self
+                .worth_of_healing(ally, amount.min(room(ally)))
+                .max(1e-6),
             _ => self.worth_of_healing(ally, amount).max(1e-6),
         };
         best(hurt.map(|ally| (worth(ally), ally)), count)

@@ -75,6 +75,8 @@ pub(super) struct Gist {
     pub adds_time: bool,
     /// It is the same for rules that take the same parts of a turn.
     pub signature: usize,
+    /// It is the same for the rules that cast one spell in one way, from slots of different levels.
+    pub ladder: Option<usize>,
 }
 
 pub(super) struct Profile {
@@ -150,6 +152,7 @@ impl Profile {
         );
 
         let mut signatures = crate::data::Numbered::default();
+        let mut ladders = crate::data::Numbered::default();
         let is_on_target =
             |counter: usize| kind.counter(counter).is_mark && !kind.counter(counter).on_ally;
         let gist = |(index, rule): (usize, &Rule)| {
@@ -161,7 +164,13 @@ impl Profile {
             );
             let marks = rule.writes().any(is_on_target)
                 || rule.granted_attacks().any(|attack| strikes[attack].marks);
+            let (slots, others): (Vec<_>, Vec<_>) = rule
+                .cost
+                .iter()
+                .copied()
+                .partition(|&(counter, _)| kind.is_slot(counter));
             Gist {
+                ladder: (!slots.is_empty()).then(|| ladders.insert_full((rule.key.clone(), others)).0),
                 edge: edges[index],
                 has_deeds: has_deeds(rule),
                 is_aimed: marks || rule.grants_attacks() || rule.save.is_some() || rule.damages().next().is_some() || kind.asks_about_target(rule),

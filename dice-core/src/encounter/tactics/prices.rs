@@ -138,9 +138,11 @@ impl Tactician<'_> {
         let share_of_a_hit = |percent: u32| self.habits(owner).hit * f64::from(percent) / 100.0;
         match deed {
             Outward::Heal(amount) => for_owner * self.worth_of_healing(owner, means.of(amount)),
-            Outward::HealAllies { amount, count } => {
-                for_owner * sum(&self.patients(owner, amount, count))
-            }
+            Outward::HealAllies {
+                amount,
+                count,
+                up_to_half,
+            } => for_owner * sum(&self.patients(owner, amount, count, up_to_half)),
             Outward::TemporaryHp(amount) => {
                 let more = means.of(amount) - f64::from(self.field.fighter(owner).temporary_hp);
                 for_owner * more.max(0.0) * self.need(owner)

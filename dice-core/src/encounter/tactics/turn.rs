@@ -47,9 +47,9 @@ impl Tactician<'_> {
         let (kind, state) = (self.kind(self.me), &act.trail.state);
         let concentration = self.worth_of_concentration(act.focus);
         let mut menu = Menu::new();
-        offered
-            .iter()
-            .for_each(|&rule| self.add_to_menu(&mut menu, act.focus, rule, concentration, true));
+        for rule in self.without_middle_slots(offered) {
+            self.add_to_menu(&mut menu, act.focus, rule, concentration, true);
+        }
         let takes_no_time = |option: &&Weighed| {
             !kind.model.rules[option.pick.rule]
                 .cost
@@ -67,7 +67,7 @@ impl Tactician<'_> {
             self.add_what_comes_later(&mut menu, act, concentration);
         }
         if let [only] = menu[..] {
-            return Some(only.pick);
+            return only.is_offered.then_some(only.pick);
         }
         menu.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         menu.truncate(MOST_OPTIONS);
@@ -90,6 +90,18 @@ impl Tactician<'_> {
             .map(|option| option.pick)
     }
 
+    /// A spell is weighed only from the lowest slot that is left and from the highest.
+    fn without_middle_slots(&self, rules: &[usize]) -> impl Iterator<Item = usize> {
+        let gists = &self.profile(self.me).gists;
+        let is_same = |&a: &usize, &b: &usize| {
+            gists[a].ladder.is_some() && gists[a].ladder == gists[b].ladder
+        };
+        rules.chunk_by(is_same).flat_map(|ladder| {
+            let highest = ladder[1..].last().copied();
+            [ladder[0]].into_iter().chain(highest)
+        })
+    }
+
     fn add_what_comes_later(&self, menu: &mut Menu, act: &Act, concentration: f64) {
         let (kind, profile) = (self.kind(self.me), self.profile(self.me));
         let is_open = |rule: &usize| {
@@ -98,11 +110,9 @@ impl Tactician<'_> {
                 && self.field.can_pay(self.me, rule)
                 && !rule.uses.meets(act.trail.state.barred)
         };
-        for rule in kind
-            .order
-            .rules(AppliesTo::OwnAttacks, Window::Action)
-            .filter(is_open)
-        {
+        let actions = kind.order.rules(AppliesTo::OwnAttacks, Window::Action);
+        let actions: SmallVec<[usize; 64]> = actions.filter(is_open).collect();
+        for rule in self.without_middle_slots(&actions) {
             self.add_to_menu(menu, act.focus, rule, concentration, false);
         }
         for rule in profile.bonus_riders.iter().copied().filter(is_open) {

@@ -11,10 +11,10 @@ use crate::encounter::tactics::Playbook;
 use crate::limits::Meter;
 use crate::{Attack, Build, Fraction, Limits, Result, Target};
 
-const BASE: f64 = 0.0;
-const WEIGHT_OF_HP: f64 = 0.7;
-const WEIGHT_OF_DAMAGE: f64 = 0.7;
-const WEIGHT_OF_AC: f64 = 0.08;
+const BASE: f64 = 0.585;
+const WEIGHT_OF_HP: f64 = 0.767;
+const WEIGHT_OF_DAMAGE: f64 = 0.696;
+const WEIGHT_OF_AC: f64 = 0.073;
 
 /// The party that a monster's damage is measured against.
 fn yardstick() -> Build {
@@ -45,9 +45,6 @@ pub(super) fn estimate(monster: &Build, meter: &Meter) -> Result<Fraction> {
         f64::from(kind.most_hp),
         kind.stats.foe.ac.unwrap_or(10) as f64,
     );
-    if std::env::var("FIT").is_ok() {
-        eprintln!("FIT {:?} {hp} {damage} {ac}", monster.xp().unwrap_or(0));
-    }
     let fitted = BASE
         + WEIGHT_OF_HP * libm::log(hp)
         + WEIGHT_OF_DAMAGE * libm::log(damage)
