@@ -84,8 +84,8 @@ impl Parser<'_> {
     /// Avrae takes `adv` and `dis` from anywhere in the text, and obeys the first.
     fn without_edges(&mut self, comment: &str, span: Span) -> String {
         let mut words: Vec<_> = comment.split(' ').collect();
-        for word in words.extract_if(.., |word| matches!(*word, "adv" | "dis")) {
-            self.take_edge(word == "adv", span);
+        for word in words.extract_if(.., |word| matches!(word.trim(), "adv" | "dis")) {
+            self.take_edge(word.trim() == "adv", span);
         }
         words.join(" ").trim().into()
     }
