@@ -108,6 +108,7 @@ pub(crate) struct Seen {
 pub(crate) struct Check {
     pub advantage: bool,
     pub disadvantage: bool,
+    pub denies_advantage: bool,
     pub third_die: bool,
     pub reroll_ones: bool,
     /// Four degrees of success in place of the usual table.
@@ -122,7 +123,8 @@ pub(crate) struct Check {
 
 impl Check {
     pub fn grant(&mut self, mode: Mode) {
-        self.advantage |= matches!(mode, Mode::Advantage | Mode::ElvenAccuracy);
+        self.advantage |=
+            matches!(mode, Mode::Advantage | Mode::ElvenAccuracy) && !self.denies_advantage;
         self.disadvantage |= mode == Mode::Disadvantage;
         self.third_die |= mode == Mode::ElvenAccuracy;
     }

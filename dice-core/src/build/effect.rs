@@ -149,7 +149,7 @@ impl GrantedAttack {
 /// | Windows | Effects |
 /// | --- | --- |
 /// | any | `set`, `add`, `attack`, `repeat_attacks`, `repeat_mundane_attacks`, `end_attacks`, `deal`, `heal`, `heal_ally`, `temporary_hp` |
-/// | `BeforeRoll` | `grant`, `best_of_three`, `reroll_ones`, `crit_range`, `degrees` |
+/// | `BeforeRoll` | `grant`, `deny_advantage`, `best_of_three`, `reroll_ones`, `crit_range`, `degrees` |
 /// | `BeforeRoll` to `RollSeen` | `add_to_roll` |
 /// | `BeforeRoll` to `Outcome` | `add_weapon_dice`, `edit_dice`, `explode`, `damage_share`, `hold_damage`, `resist`, `halve_damage` |
 /// | `BeforeRoll` to `DamageSeen` | `add_damage`, `best_of_two`, `ignore_resistance` |
@@ -226,6 +226,8 @@ pub(crate) enum Change {
     HalveDamage,
     /// Adds a source of advantage or disadvantage.
     Grant(Mode),
+    /// No advantage counts, whatever gives it.
+    DenyAdvantage,
     /// With net advantage, rolls three dice.
     BestOfThree,
     /// Rerolls one d20 that shows 1.
@@ -339,6 +341,7 @@ impl Change {
             Self::CounterSpell => SpellCast..=SpellCast,
             Self::StayUp(_) => Dropping..=Dropping,
             Self::Grant(_)
+            | Self::DenyAdvantage
             | Self::BestOfThree
             | Self::RerollOnes
             | Self::CritRange(_)
@@ -448,6 +451,8 @@ impl Effect {
             resist(damage_type: &str) => Change::Resist(damage_type.into());
             /// Halves the damage, after all defences.
             halve_damage() => Change::HalveDamage;
+                        /// No advantage counts, whatever gives it.
+            deny_advantage() => Change::DenyAdvantage;
             /// With net advantage, rolls three dice.
             best_of_three() => Change::BestOfThree;
             /// Rerolls one d20 that shows 1.

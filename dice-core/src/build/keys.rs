@@ -180,7 +180,7 @@ pub struct Build {
     pub(crate) source: Source,
     /// Only the plain build of a sheet has this.
     #[serde(skip)]
-    pub(crate) written: Option<super::derived::Written>,
+    pub(crate) written: Option<super::working::Written>,
 }
 
 /// Several fights, with short rests spread evenly between them.

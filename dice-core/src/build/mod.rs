@@ -20,17 +20,18 @@ pub(crate) mod sheet;
 mod slots;
 #[cfg(feature = "formats")]
 pub(crate) mod spell;
+mod working;
 
 pub use attack::{AreaShape, Attack};
 pub(crate) use challenge::{ratings, xp_of};
 pub use counter::Counter;
-pub(crate) use derived::Working;
 pub use effect::{DiceEdit, DiceScope, Effect, GrantedAttack};
 pub use feature::{Feature, FeatureInfo};
 pub use keys::Build;
 pub use rider::Rider;
 pub use rule::{Guard, Rule};
 pub use slots::Caster;
+pub(crate) use working::Working;
 pub(crate) use {
     attack::ModeSpec,
     effect::{Change, WeaponKind},

@@ -17,6 +17,7 @@ mod initiative;
 mod keys;
 mod kill_by_rounds;
 mod kind;
+mod layout;
 mod luck;
 mod names;
 mod odds;

@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::exact::{self, Chain};
-use super::figures::{Figures, STALEMATE};
+use super::figures::Figures;
 use super::keys::Side;
+use super::layout::STALEMATE;
 use super::roster::Roster;
 use super::simulate::Counts;
 use super::verdict::Difficulty;

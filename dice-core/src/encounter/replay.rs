@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::fight::Fight;
-use super::figures::{ROUNDS, STALEMATE, WIN};
 use super::keys::Side;
+use super::layout::{ROUNDS, STALEMATE, WIN};
 use super::position::{Life, Position};
 use super::roster::Roster;
 use super::simulate::Seed;

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::figures::Layout;
 use super::keys::{Creature, Encounter, Focus, Initiative, Side, Spread, TurnOrder};
 use super::kind::Kind;
+use super::layout::Layout;
 use crate::attack::Defences;
 use crate::build::SharedLists;
 use crate::data::{Numbered, fold, require};

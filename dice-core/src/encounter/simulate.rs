@@ -1,7 +1,7 @@
 //! Fights played with seeded dice.
 
 use super::fight::Fight;
-use super::figures::{ROUNDS, STALEMATE};
+use super::layout::{ROUNDS, STALEMATE};
 use super::luck::Luck;
 use super::position::Position;
 use super::roster::Roster;

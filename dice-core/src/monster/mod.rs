@@ -34,18 +34,12 @@ pub(crate) use shelf::supply;
 pub(crate) use shelf::{shipped, shipped_names};
 pub(crate) use text::split_blocks;
 
+use self::shelf::year_of;
 use crate::build::Year;
 use crate::data::fold;
 use crate::{Build, Error, ErrorKind, Result};
 
 const MOST_BYTES: usize = 30_000;
-
-fn year_of(edition: u32) -> Result<Year> {
-    edition
-        .to_string()
-        .parse()
-        .map_err(|_| Error::argument("this is 2014 or 2024").under("edition"))
-}
 
 fn unknown(name: &str, year: Year) -> Error {
     let error = Error::unknown("monster", name, shelf::names(year).unwrap_or_default());

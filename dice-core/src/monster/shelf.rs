@@ -33,7 +33,7 @@ const SHORT_NAMES: [(&str, &str); 6] = [
 
 #[cfg(feature = "bindings")]
 pub(crate) fn supply(edition: u32, text: String) -> Result<()> {
-    SUPPLIED[super::year_of(edition)? as usize].get_or_init(|| text);
+    SUPPLIED[year_of(edition)? as usize].get_or_init(|| text);
     Ok(())
 }
 
@@ -85,15 +85,22 @@ pub(super) fn find(name: &str, year: Year) -> Option<Result<Build>> {
 
 /// The monster of that edition. With none, that of 2024, or else of 2014.
 pub(crate) fn shipped(name: &str, edition: Option<u32>) -> Option<Result<Build>> {
-    match edition.map(super::year_of) {
+    match edition.map(year_of) {
         None => find(name, Year::Of2024).or_else(|| find(name, Year::Of2014)),
         Some(year) => year.map_or_else(|error| Some(Err(error)), |year| find(name, year)),
     }
 }
 
 pub(crate) fn shipped_names(edition: Option<u32>) -> Vec<String> {
-    let all = super::year_of(edition.unwrap_or(2024))
+    let all = year_of(edition.unwrap_or(2024))
         .and_then(names)
         .unwrap_or_default();
     all.into_iter().map(|name| name.replace('_', " ")).collect()
+}
+
+pub(super) fn year_of(edition: u32) -> Result<Year> {
+    edition
+        .to_string()
+        .parse()
+        .map_err(|_| Error::argument("this is 2014 or 2024").under("edition"))
 }

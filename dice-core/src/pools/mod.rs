@@ -15,6 +15,7 @@
 //! # Ok::<(), dice_core::Error>(())
 //! ```
 
+mod arithmetic;
 mod chain;
 mod deck;
 mod evaluator;

@@ -6,8 +6,6 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::object::Declared;
-
 pub(super) struct Interface {
     generator: SchemaGenerator,
     classes: BTreeMap<&'static str, Vec<Value>>,
@@ -23,10 +21,6 @@ impl Interface {
             classes: BTreeMap::new(),
             shown: None,
         }
-    }
-
-    pub fn class<T: Declared>(&mut self) {
-        T::describe(self);
     }
 
     /// Notes the records that have a view: the variants of `T`.

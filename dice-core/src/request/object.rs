@@ -30,6 +30,12 @@ pub(super) trait Declared: Any + Send + Sync {
     fn describe(interface: &mut Interface);
 }
 
+impl Interface {
+    pub fn class<T: Declared>(&mut self) {
+        T::describe(self);
+    }
+}
+
 pub(super) enum Access<'a, T: ?Sized> {
     Shared(&'a T),
     Alone(&'a mut T),

@@ -121,10 +121,17 @@ impl Lowering<'_> {
             set.fold(Flags::<Condition>::EMPTY, |all, own| all | own)
         };
         for rule in rules.iter() {
-            let challenge = rule
-                .save
-                .or(rule.guard.attack.map(|attack| attacks[attack].challenge));
-            if let Some(challenge) = challenge {
+            let guard = &rule.guard;
+            let is_named = |&(index, attack): &(usize, &crate::rules::Attack)| {
+                let has_any = |any: &Vec<usize>| any.iter().any(|tag| attack.tags.contains(tag));
+                guard.attack == Some(index)
+                    || (!guard.tags.is_empty() && guard.tags.iter().all(has_any))
+            };
+            let named = attacks.iter().enumerate().filter(is_named);
+            let of_attacks = named
+                .map(|(_, attack)| attack.challenge)
+                .filter(|_| rule.save.is_none());
+            for challenge in of_attacks.chain(rule.save) {
                 challenges[challenge].threatens |= conditions(rule);
             }
         }

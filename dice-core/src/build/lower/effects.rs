@@ -140,6 +140,7 @@ impl Lowering<'_> {
             }
 
             Change::Grant(mode) => check(CheckEffect::Grant(*mode)),
+            Change::DenyAdvantage => check(CheckEffect::DenyAdvantage),
             Change::BestOfThree => check(CheckEffect::BestOfThree),
             Change::RerollOnes => check(CheckEffect::RerollOnes),
             Change::CritRange(least) => {

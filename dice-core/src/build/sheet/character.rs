@@ -255,7 +255,10 @@ impl<'a> Character<'a> {
         }
         match entries(FEATS).any(|(own, _)| words.joined().starts_with(own)) {
             true => self.look_up(FEATS, "feat", &feature),
-            false => Ok(self.left_out.push(format!("the feat {}", feat.name))),
+            false => {
+                self.left_out.push(format!("the feat {}", feat.name));
+                Ok(())
+            }
         }
     }
 
@@ -267,7 +270,8 @@ impl<'a> Character<'a> {
             return if is_known {
                 self.look_up(ITEMS, "item", item)
             } else {
-                Ok(self.left_out.push(format!("the item {}", item.name)))
+                self.left_out.push(format!("the item {}", item.name));
+                Ok(())
             };
         }
         let text = |text: String| Item {

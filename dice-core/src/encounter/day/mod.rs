@@ -3,6 +3,7 @@
 mod camp;
 mod keys;
 mod odds;
+mod plan;
 mod play;
 
 pub use keys::Day;

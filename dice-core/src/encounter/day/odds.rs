@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::keys::Rest;
-use super::play::Plan;
+use super::plan::Plan;
 use crate::Fraction;
 use crate::encounter::keys::Side;
 use crate::encounter::simulate::Counts;

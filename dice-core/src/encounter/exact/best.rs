@@ -6,7 +6,7 @@
 use super::chain::Chain;
 use super::steps::Fan;
 use crate::Result;
-use crate::encounter::figures::WIN;
+use crate::encounter::layout::WIN;
 use crate::fraction::rough_ratio;
 use crate::limits::Meter;
 

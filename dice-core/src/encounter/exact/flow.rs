@@ -13,7 +13,7 @@ use super::chain::Chain;
 use super::steps::Fan;
 use crate::analysis::solver::linear::{self, Equation};
 use crate::distribution::width_of;
-use crate::encounter::figures::{Own, ROUNDS, STALEMATE};
+use crate::encounter::layout::{Own, ROUNDS, STALEMATE};
 use crate::encounter::roster::Roster;
 use crate::fraction::{lcm, reducing_work};
 use crate::limits::Meter;

@@ -23,7 +23,7 @@ use crate::{Error, ErrorKind, Fraction, Result};
 const WORK_OF_A_PLAY: u64 = 3000;
 
 /// Everyone's hit points, side by side.
-pub(super) type PackedHp = u64;
+pub(super) type PackedHp = u128;
 
 /// A place in the contexts, with the hit points.
 pub(super) type Moment = (u32, PackedHp);
@@ -38,7 +38,7 @@ impl Packing {
         for id in 0..roster.members.len() {
             offsets.push(offsets[id] + roster.kind(id).most_hp.ilog2() + 1);
         }
-        match offsets[roster.members.len()] < PackedHp::BITS {
+        match offsets[roster.members.len()] < PackedHp::BITS && roster.members.len() <= 64 {
             true => Ok(Self(offsets)),
             false => Err(Error::new(
                 ErrorKind::Limit,

@@ -1,8 +1,8 @@
 //! Time: rounds, turns, and what starts and ends with them.
 
 use super::state::Fight;
-use crate::encounter::figures::{Own, ROUNDS, STALEMATE, WIN};
 use crate::encounter::keys::Side;
+use crate::encounter::layout::{Own, ROUNDS, STALEMATE, WIN};
 use crate::encounter::position::{Act, Beat, Ids, Life, Occasion, Position};
 use crate::encounter::roster::Id;
 use crate::encounter::story::TurnStory;

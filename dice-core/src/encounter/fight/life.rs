@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::state::Fight;
 use crate::attack::{Check, Judge};
-use crate::encounter::figures::{ANYONE_DIES, ANYONE_DROPS, Own};
 use crate::encounter::keys::Side;
+use crate::encounter::layout::{ANYONE_DIES, ANYONE_DROPS, Own};
 use crate::encounter::position::{Life, Occasion, Wound};
 use crate::encounter::roster::Id;
 use crate::rules::{AppliesTo, Bar, Window};

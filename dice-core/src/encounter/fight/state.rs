@@ -3,7 +3,7 @@
 use crate::Mode;
 use crate::encounter::dice::Dice;
 use crate::encounter::field::Field;
-use crate::encounter::figures::Own;
+use crate::encounter::layout::Own;
 use crate::encounter::luck::Luck;
 use crate::encounter::roster::{Id, Roster};
 use crate::encounter::story::Story;

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::playbook::Means;
+use super::basics::Means;
 use crate::rules::{BlowEffect, CheckEffect, Effect, Rule};
 use crate::{CheckKind, Mode, Outcome};
 
@@ -87,6 +87,7 @@ impl Edge {
                 flat: -10.0,
                 ..none
             },
+            CheckEffect::DenyAdvantage => none,
             CheckEffect::BestOfThree | CheckEffect::RerollOnes => Self { flat: 0.5, ..none },
         }
     }

@@ -1,12 +1,15 @@
-//! [`Habits`]: what a kind of creature deals in its first rounds, if it goes for damage alone.
+//! Works out the [`Habits`] of each kind of creature.
 
+use super::basics::is_time;
 use super::edge::Edge;
-use super::playbook::{Playbook, is_time};
-use crate::CheckKind;
+use super::habits::Habits;
+use super::playbook::Playbook;
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
 use crate::encounter::roster::Roster;
+use crate::limits::Meter;
 use crate::rules::{AppliesTo, Effect, Grant, Outward, Rule, Window};
+use crate::{CheckKind, Result};
 
 const ROUNDS: usize = 3;
 /// No turn is forecast to have more options taken in it.
@@ -15,30 +18,6 @@ const MOST_CHOICES: usize = 12;
 const MOST_FOES: usize = 8;
 /// What a spell is taken to be worth for each of its levels, if it deals no damage.
 const WORTH_OF_A_LEVEL: f64 = 4.0;
-
-#[derive(Clone, Default)]
-pub(in crate::encounter) struct Habits {
-    /// Its mean damage in a round.
-    pub threat: f64,
-    /// The same, from an action that spends nothing.
-    pub at_will: f64,
-    /// The shares of its threat that come from attack rolls, from saves and from spells.
-    pub by_rolls: f64,
-    pub by_saves: f64,
-    pub by_spells: f64,
-    /// How many attack rolls it makes in a round, their chance to hit, and the damage of a hit.
-    pub rolls: f64,
-    pub hit_chance: f64,
-    pub hit: f64,
-    /// How much of its foes' damage gets through to it, where its side's mean is 1.
-    pub softness: f64,
-    /// The attacks of a round, each with how often it is made.
-    pub routine: Vec<(usize, f64)>,
-    /// By counter, the damage that one use of it adds at best, and likewise the hit points that it saves.
-    pub uses: Vec<(f64, f64)>,
-    /// By counter, the resources that are worth at least as much.
-    pub betters: Vec<Vec<usize>>,
-}
 
 /// One kind of creature against the mean of its foes.
 struct Forecast<'a> {
@@ -78,7 +57,15 @@ fn commonest(mut kinds: Vec<(usize, f64)>) -> Vec<(usize, f64)> {
         .collect()
 }
 
-pub(super) fn fill_in(playbook: &mut Playbook, roster: &Roster) {
+impl Playbook {
+    pub fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
+        let mut playbook = Self::without_habits(roster, meter)?;
+        fill_in(&mut playbook, roster);
+        Ok(playbook)
+    }
+}
+
+fn fill_in(playbook: &mut Playbook, roster: &Roster) {
     let sides = Side::BOTH.map(|side| shares(roster, side));
     let samples = sides.clone().map(commonest);
     for (own, kind) in roster.kinds.iter().enumerate() {

@@ -1,9 +1,9 @@
 //! What it is worth that a counter is up: a condition, a spell, a stance or a further action.
 
+use super::basics::is_time;
 use super::edge::{Edge, Roll};
-use super::forecast::Habits;
+use super::habits::Habits;
 use super::outlook::Tactician;
-use super::playbook::is_time;
 use super::prices::DEEPEST;
 use crate::data::Flags;
 use crate::encounter::field::Scene;

@@ -10,9 +10,11 @@
 
 mod aid;
 mod attacks;
+mod basics;
 mod checks;
 mod edge;
 mod forecast;
+mod habits;
 mod lasting;
 mod outlook;
 mod playbook;
@@ -21,6 +23,6 @@ mod strike;
 mod targets;
 mod turn;
 
-pub(super) use outlook::{Strength, Tactician};
-pub(super) use playbook::Playbook;
+pub(super) use outlook::Tactician;
+pub(super) use playbook::{Playbook, Strength};
 pub(super) use turn::Pick;

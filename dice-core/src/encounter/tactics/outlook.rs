@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::forecast::Habits;
-use super::playbook::{Playbook, Profile};
-use super::targets::Crowd;
+use smallvec::SmallVec;
+
+use super::habits::Habits;
+use super::playbook::{Profile, Strength};
 use crate::encounter::field::Field;
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
@@ -13,22 +14,15 @@ use crate::encounter::roster::Id;
 /// No plan reaches further than so many rounds.
 const HORIZON: f64 = 10.0;
 
-/// What the standing members of a side add up to.
-#[derive(Clone, Copy, Default)]
-pub(in crate::encounter) struct Strength {
-    /// Their damage in a round.
-    threat: f64,
-    /// The damage that it takes to bring them all down.
-    toughness: f64,
+/// Like foes.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    /// The weakest of them.
+    pub id: Id,
+    pub count: usize,
 }
 
-impl Strength {
-    pub fn add(&mut self, playbook: &Playbook, kind: usize, hp: u32, sign: f64) {
-        let habits = &playbook.profiles[kind].habits;
-        self.threat += sign * habits.threat;
-        self.toughness += sign * f64::from(hp) / habits.softness;
-    }
-}
+pub(super) type Crowd = SmallVec<[Group; 8]>;
 
 pub(in crate::encounter) struct Tactician<'a> {
     pub(super) field: &'a Field<'a>,

@@ -2,63 +2,16 @@
 
 use std::sync::OnceLock;
 
+use super::basics::{Means, Term, has_deeds, is_time};
 use super::edge::Edge;
-use super::forecast::{self, Habits};
+use super::habits::Habits;
 use super::strike::{Matchup, Strike};
 use crate::Result;
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
 use crate::encounter::roster::{Id, Roster};
 use crate::limits::Meter;
-use crate::rules::{AppliesTo, Counter, Effect, Period, Rule, Window};
-
-/// One term of some damage.
-pub(super) struct Term {
-    pub kind: Option<String>,
-    pub mean: f64,
-    pub has_dice: bool,
-}
-
-/// The means of all that the creatures' rules refer to.
-pub(super) struct Means {
-    pub damages: Vec<Vec<Term>>,
-    pub bonuses: Vec<f64>,
-    /// By edit of the dice, whether it makes them their greatest.
-    pub maximises: Vec<bool>,
-}
-
-impl Means {
-    fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
-        let lists = &roster.lists;
-        let mut damages = Vec::new();
-        for damage in &lists.damage_list.damages {
-            let term = |(kind, mean, has_dice): (Option<&str>, _, _)| Term {
-                kind: kind.map(Into::into),
-                mean,
-                has_dice,
-            };
-            damages.push(damage.means(meter)?.into_iter().map(term).collect());
-        }
-        Ok(Self {
-            damages,
-            bonuses: lists
-                .bonuses
-                .iter()
-                .map(|table| table.mean().to_f64())
-                .collect(),
-            maximises: lists
-                .damage_list
-                .edits
-                .iter()
-                .map(|edit| edit.maximise)
-                .collect(),
-        })
-    }
-
-    pub fn of(&self, damage: usize) -> f64 {
-        self.damages[damage].iter().map(|term| term.mean).sum()
-    }
-}
+use crate::rules::{AppliesTo, Effect, Rule, Window};
 
 /// What is known of one rule.
 pub(super) struct Gist {
@@ -104,6 +57,23 @@ pub(super) struct Later {
     pub danger: f64,
 }
 
+/// What the standing members of a side add up to.
+#[derive(Clone, Copy, Default)]
+pub(in crate::encounter) struct Strength {
+    /// Their damage in a round.
+    pub(super) threat: f64,
+    /// The damage that it takes to bring them all down.
+    pub(super) toughness: f64,
+}
+
+impl Strength {
+    pub fn add(&mut self, playbook: &Playbook, kind: usize, hp: u32, sign: f64) {
+        let habits = &playbook.profiles[kind].habits;
+        self.threat += sign * habits.threat;
+        self.toughness += sign * f64::from(hp) / habits.softness;
+    }
+}
+
 /// So many turns of a fight decide it.
 const DECIDING_TURNS: f64 = 2.0;
 
@@ -116,15 +86,6 @@ pub(in crate::encounter) struct Playbook {
     pub(super) later: [Later; 2],
     /// By the kind of the defender and by damage, the mean that gets through.
     through: Vec<OnceLock<Vec<f64>>>,
-}
-
-/// Whether a counter is a part of a turn, such as the action.
-pub(super) fn is_time(counter: &Counter) -> bool {
-    !counter.is_mark
-        && matches!(
-            counter.reset,
-            Period::Attack | Period::Action | Period::Turn | Period::Round
-        )
 }
 
 impl Profile {
@@ -199,16 +160,10 @@ impl Profile {
     }
 }
 
-pub(super) fn has_deeds(rule: &Rule) -> bool {
-    rule.effects
-        .iter()
-        .any(|effect| !matches!(effect, Effect::Check(_) | Effect::Blow(_)))
-}
-
 impl Playbook {
-    pub fn new(roster: &Roster, meter: &Meter) -> Result<Self> {
+    pub(super) fn without_habits(roster: &Roster, meter: &Meter) -> Result<Self> {
         let means = Means::new(roster, meter)?;
-        let mut playbook = Self {
+        Ok(Self {
             profiles: roster
                 .kinds
                 .iter()
@@ -218,9 +173,7 @@ impl Playbook {
             typical: Default::default(),
             later: Default::default(),
             through: roster.kinds.iter().map(|_| OnceLock::new()).collect(),
-        };
-        forecast::fill_in(&mut playbook, roster);
-        Ok(playbook)
+        })
     }
 
     pub(super) fn profile(&self, roster: &Roster, id: Id) -> &Profile {

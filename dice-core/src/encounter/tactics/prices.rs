@@ -1,7 +1,7 @@
 //! What a rule is worth to the side that is choosing, and what its cost is.
 
+use super::basics::is_time;
 use super::outlook::{Tactician, ramp};
-use super::playbook::is_time;
 use super::strike::roll_of;
 use crate::encounter::field::Scene;
 use crate::encounter::keys::Side;

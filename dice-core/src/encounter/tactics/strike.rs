@@ -1,7 +1,7 @@
 //! One attack as tactics see it: what rides on it, and what it comes to against a defender.
 
+use super::basics::{Means, Term, has_deeds, is_time};
 use super::edge::{Edge, Odds, Roll};
-use super::playbook::{Means, Term, has_deeds, is_time};
 use crate::build::Stats;
 use crate::encounter::kind::Kind;
 use crate::rules::{AppliesTo, Attack, BlowEffect, Challenge, Effect, Rule, Window, accepts};

@@ -2,22 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::outlook::Tactician;
+use super::outlook::{Crowd, Group, Tactician};
 use crate::encounter::keys::Side;
 use crate::encounter::roster::Id;
 
 /// Among more foes than this, those whose hit points are near each other count as alike.
 const FEW: usize = 6;
-
-/// Like foes.
-#[derive(Clone, Copy)]
-pub(super) struct Group {
-    /// The weakest of them.
-    pub id: Id,
-    pub count: usize,
-}
-
-pub(super) type Crowd = SmallVec<[Group; 8]>;
 
 impl Tactician<'_> {
     fn grouped(&self, ids: &[Id]) -> Crowd {

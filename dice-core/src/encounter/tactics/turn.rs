@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::basics::is_time;
 use super::outlook::Tactician;
-use super::playbook::is_time;
 use crate::encounter::field::Scene;
 use crate::encounter::keys::Focus;
 use crate::encounter::position::Act;

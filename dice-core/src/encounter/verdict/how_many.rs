@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use crate::data::require;
-use crate::encounter::figures::{ANYONE_DIES, ANYONE_DROPS, WIN};
 use crate::encounter::keys::{Creature, Encounter, Side};
+use crate::encounter::layout::{ANYONE_DIES, ANYONE_DROPS, WIN};
 use crate::encounter::roster::{MOST_ON_A_SIDE, Roster};
 use crate::encounter::simulate::{Counts, simulate};
 use crate::limits::Meter;

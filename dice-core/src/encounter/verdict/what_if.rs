@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::encounter::figures::{ANYONE_DIES, ANYONE_DROPS, WIN};
 use crate::encounter::keys::{Encounter, Focus, Side, Spread};
+use crate::encounter::layout::{ANYONE_DIES, ANYONE_DROPS, WIN};
 use crate::encounter::roster::{Aim, Roster};
 use crate::encounter::simulate::simulate;
 use crate::limits::Meter;

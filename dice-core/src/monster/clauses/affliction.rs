@@ -1,7 +1,8 @@
 //! What lasts on a target: its conditions, what it cannot do, and how that ends.
 
+use super::Sentence;
 use super::damage::take_amount;
-use super::{ABILITY, CONDITION, DICE, Sentence};
+use super::words::{ABILITY, CONDITION, DICE};
 use crate::monster::stat_block::{Affliction, Hindrance, Lasting, Save};
 use crate::{Bar, Condition, Expiry};
 

@@ -1,7 +1,8 @@
 //! Amounts of damage, and the words around them that say when each is dealt.
 
+use super::Sentence;
 use super::restriction::of_clause;
-use super::{DAMAGE_TYPE, DICE, Sentence};
+use super::words::{DAMAGE_TYPE, DICE};
 use crate::Guard;
 use crate::monster::stat_block::Harm;
 

@@ -1,9 +1,10 @@
 //! What a hit or a failed save does, sentence by sentence.
 
+use super::Sentence;
 use super::affliction::conditions;
 use super::damage::add_damage;
 use super::restriction::of_clause;
-use super::{CONDITION, DICE, Sentence};
+use super::words::{CONDITION, DICE};
 use crate::monster::stat_block::{Affliction, Harm, Save};
 use crate::{Condition, Effect, Fraction, Guard};
 

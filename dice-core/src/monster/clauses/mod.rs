@@ -14,39 +14,22 @@ mod sentence;
 mod spells;
 mod strike;
 mod traits;
+mod words;
 
 pub(super) use restriction::CHARGE;
 pub(super) use sentence::{Sentence, loosened};
 
+pub(super) use words::{ABILITY, CONDITION, CREATURE_TYPE, DAMAGE_TYPE};
+
 use self::harmless::{is_harmless, only_moves};
 use self::sentence::{normal, sentences};
+use self::words::number;
 use super::stat_block::{Deed, Entry, Header, Limit, Power, Section, StatBlock, Uses};
 use crate::build::UNREAD_ATTACK;
-
-pub(super) const ABILITY: &str =
-    "strength|dexterity|constitution|intelligence|wisdom|charisma|str|dex|con|int|wis|cha";
-pub(super) const CONDITION: &str = "blinded|charmed|deafened|frightened|grappled|incapacitated|invisible|paraly[sz]ed|petrified|poisoned|prone|restrained|stunned|unconscious";
-pub(super) const CREATURE_TYPE: &str = "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead";
-pub(super) const DAMAGE_TYPE: &str = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder";
-const DICE: &str = r"\d{1,3} d \d{1,3}(?: [+-] \d{1,3})?";
 
 const USUAL_LEGENDARY_ACTIONS: u32 = 3;
 /// No creature has more entries than this.
 const MOST_ENTRIES: usize = 100;
-
-fn number(word: &str) -> Option<u32> {
-    let words = [
-        "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    ];
-    match word {
-        "twice" => Some(2),
-        _ => (1..)
-            .zip(words)
-            .find(|(_, own)| *own == word)
-            .map(|(count, _)| count)
-            .or(word.parse().ok()),
-    }
-}
 
 fn number_in(text: &str, phrase: &regex_lite::Regex) -> Option<u32> {
     number(

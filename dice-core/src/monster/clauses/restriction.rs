@@ -1,6 +1,7 @@
 //! The clauses that say when something holds, or of whom.
 
-use super::{CONDITION, CREATURE_TYPE, Sentence};
+use super::Sentence;
+use super::words::{CONDITION, CREATURE_TYPE};
 use crate::{Condition, Guard, Mode};
 
 /// The counter that is up until a creature has made its first attack of a kind in a fight.

@@ -1,9 +1,10 @@
 //! What one use of a Multiattack, or one legendary action, is made of.
 
+use super::Sentence;
 use super::harmless::drop_harmless;
 use super::sentence::normal;
 use super::spells::spells_in;
-use super::{Sentence, number};
+use super::words::number;
 use crate::build::Year;
 use crate::monster::stat_block::{Choice, Deed, Part, Power, Roll, Routine, Section, Swaps};
 

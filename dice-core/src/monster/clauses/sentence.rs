@@ -2,7 +2,7 @@
 
 use regex_lite::Regex;
 
-use super::{CONDITION, DICE};
+use super::words::{CONDITION, DICE};
 
 /// What stands where a clause was taken.
 const GAP: &str = " ¦ ";

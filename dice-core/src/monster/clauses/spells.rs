@@ -1,7 +1,7 @@
 //! The spells that an entry lists or casts.
 
 use super::sentence::normal;
-use super::{ABILITY, number};
+use super::words::{ABILITY, number};
 use crate::build::Year;
 use crate::build::spell::Spell;
 use crate::data::fold;

@@ -1,9 +1,10 @@
 //! One attack roll or save: how it opens, whom it reaches, and where its parts begin.
 
+use super::Sentence;
 use super::harm::{Context, condition_of};
 use super::harmless::drop_harmless;
 use super::restriction::{CHARGE, of_aim, of_clause};
-use super::{ABILITY, CONDITION, Sentence, number};
+use super::words::{ABILITY, CONDITION, number};
 use crate::monster::stat_block::{Area, Harm, Roll, Save, Strike};
 use crate::{AreaShape, Guard, Window};
 

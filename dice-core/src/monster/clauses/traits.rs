@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::harmless::drop_harmless;
-use super::{DAMAGE_TYPE, DICE, Sentence, loosened};
+use super::words::{DAMAGE_TYPE, DICE};
+use super::{Sentence, loosened};
 use crate::data::{Format, Item};
 use crate::monster::stat_block::Rules;
 

@@ -3,7 +3,7 @@
 use regex_lite::Captures;
 use serde_json::Value;
 
-use super::Actor;
+use super::actor::Actor;
 use crate::data::foreign::Foreign;
 
 pub(super) struct Enricher<'a> {

@@ -124,7 +124,7 @@ pub(super) fn split(text: &str) -> (&str, Vec<Entry>) {
             may_start
                 || name.ends_with("ctions")
                     && starts_line
-                    && title(&rest[name.len()..].trim_start()).is_some()
+                    && title(rest[name.len()..].trim_start()).is_some()
         }) {
             section = Section::of(name);
             entries.push(Entry {

@@ -78,6 +78,7 @@ pub(crate) enum Outward {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CheckEffect {
     Grant(Mode),
+    DenyAdvantage,
     BestOfThree,
     RerollOnes,
     CritRange(u8),

@@ -92,6 +92,7 @@ impl D20 {
         let (check, judge) = (&mut self.check, &self.judge);
         match effect {
             CheckEffect::Grant(mode) => check.grant(mode),
+            CheckEffect::DenyAdvantage => (check.advantage, check.denies_advantage) = (false, true),
             CheckEffect::BestOfThree => check.third_die = true,
             CheckEffect::RerollOnes => check.reroll_ones = true,
             CheckEffect::CritRange(least) => check.crit_range = check.crit_range.min(least),

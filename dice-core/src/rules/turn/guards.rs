@@ -32,9 +32,10 @@ impl Interpreter<'_> {
         let bars = |&taken: &usize| {
             taken == index || (rule.group.is_some() && self.model.rules[taken].group == rule.group)
         };
-        !rule.uses.meets(state.barred)
-            && !(rule.is_bonus_action && state.is_off_turn())
-            && !(rule.keeps_time && state.is_extra_turn)
+        let is_untimely = (rule.is_bonus_action && state.is_off_turn())
+            || (rule.keeps_time && state.is_extra_turn);
+        !is_untimely
+            && !rule.uses.meets(state.barred)
             && state.d20().is_none_or(|d20| d20.applied & rule.unique == 0)
             && !state.open_window().taken.iter().any(bars)
     }

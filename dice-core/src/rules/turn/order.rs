@@ -184,7 +184,10 @@ impl Batches {
 pub(crate) fn changes_roll(rule: &Rule) -> bool {
     rule.check_effects().any(|effect| {
         rule.window != Window::BeforeRoll
-            || matches!(effect, CheckEffect::Grant(_) | CheckEffect::BestOfThree)
+            || matches!(
+                effect,
+                CheckEffect::Grant(_) | CheckEffect::DenyAdvantage | CheckEffect::BestOfThree
+            )
     })
 }
 
