@@ -197,6 +197,7 @@ fn exact_odds_agree_with_the_recursion_and_simulation_with_them() {
         };
         let encounter = Encounter::new(side(false), side(true))
             .initiative(initiative)
+            .death_saves(false)
             .focus(focus, focus);
         let odds = encounter.solve().unwrap();
         assert_eq!(

@@ -1,6 +1,8 @@
 //! Two sides: the cases, each defence and each kind of aid, and simulation against the exact odds.
 
-use dice_core::fight::{Bestiary, Combatant, Encounter, EncounterOdds, Fight, Focus, Initiative};
+use dice_core::fight::{
+    Bestiary, Combatant, Creature, Encounter, EncounterOdds, Fight, Focus, Initiative,
+};
 use dice_core::view::Viewable;
 use dice_core::{Build, ErrorKind, Fraction, Limit, Limits, json};
 
@@ -52,7 +54,11 @@ fn the_cases_have_their_values() {
         .iter()
         .filter(|case| case.get("party").is_some())
     {
-        let keys = serde_json::json!({ "party": case["party"], "enemies": case["enemies"], "initiative": case["initiative"] });
+        let keys = ["party", "enemies", "initiative", "focus", "death_saves"];
+        let keys = serde_json::Value::from_iter(
+            keys.into_iter()
+                .filter_map(|key| Some((key, case.get(key)?.clone()))),
+        );
         let odds = json::from_str::<Encounter>(&keys.to_string())
             .unwrap()
             .solve()
@@ -85,6 +91,8 @@ fn party_first(
 ) -> EncounterOdds {
     Encounter::new(party, enemies)
         .initiative(Initiative::PartyFirst)
+        .focus(Focus::Listed, Focus::Listed)
+        .death_saves(false)
         .solve()
         .unwrap()
 }
@@ -99,6 +107,7 @@ fn taken(features: &str, attack: &str) -> Fraction {
     let encounter = Encounter::new([hero.clone(), hero], [creature(1, attack, "")]);
     encounter
         .initiative(Initiative::EnemiesFirst)
+        .focus(Focus::Listed, Focus::Listed)
         .solve()
         .unwrap()
         .figures()
@@ -132,7 +141,11 @@ fn reactions_answer_a_blow() {
 #[test]
 fn rage_resists_and_recklessness_costs() {
     let against_one_turn = |feature: &str, attack: &str| {
-        let hero = creature(500, attack, &format!("features = ['{feature}']"));
+        let hero = creature(
+            500,
+            attack,
+            &format!("features = ['{feature}']\npolicies.{feature} = 'always'"),
+        );
         let foe = creature(1000, EVEN_ODDS, "");
         let finisher = creature(
             1,
@@ -161,7 +174,10 @@ fn a_lone_hero_plays_for_the_win() {
         Encounter::new([hero], [creature(10, &sure("1"), "")]).initiative(Initiative::PartyFirst);
     let (best, habit) = (duel.solve().unwrap(), duel.simulate(50, 1).unwrap());
     assert_eq!((best.win(), habit.win()), (f("1/2"), f("0")));
-    assert!(best.tactics().contains("best chance") && !habit.tactics().contains("best chance"));
+    assert!(
+        best.tactics().contains("very best choices")
+            && !habit.tactics().contains("very best choices")
+    );
     // No win in 50 fights is no proof that there is none.
     assert!(habit.view().unwrap().text().contains("3 in 50"));
     assert!(!best.view().unwrap().text().contains("All the fights"));
@@ -287,7 +303,7 @@ fn a_fight_that_cannot_end_is_a_stalemate() {
 }
 
 fn at_level(name: &str, level: u32) -> Build {
-    Build::preset(&format!("{name}_2024")).unwrap().level(level)
+    Creature::from(&*format!("{name} {level}")).build().unwrap()
 }
 
 #[test]
@@ -364,7 +380,7 @@ fn a_wrong_encounter_names_its_key() {
     );
     assert_eq!(key(vec![toml("defences.ac = 3")]), "enemies[0].defences.hp");
     assert_eq!(key(vec![toml("defences.hp = 3")]), "enemies[0].defences.ac");
-    assert_eq!(key(vec![hero.clone(); 33]), "enemies");
+    assert_eq!(key(vec![hero.clone(); 201]), "enemies[200]");
 }
 
 #[test]
