@@ -1,0 +1,113 @@
+//! The properties of good play, on a few seeded fights. The benchmarks measure them on many.
+
+use dice_core::fight::{Creature, Encounter, Initiative};
+use dice_core::{Build, UsePolicy};
+
+const TRIALS: u32 = 2500;
+/// About three standard errors of the difference of two chances.
+const NOISE: f64 = 0.04;
+
+fn preset(name: &str) -> Build {
+    Creature::from(name).build().unwrap()
+}
+
+fn party(level: u32) -> [Build; 4] {
+    ["fighter", "cleric", "rogue", "wizard"].map(|class| preset(&format!("{class} {level}")))
+}
+
+fn win(party: impl IntoIterator<Item = Build>, enemies: &[&str]) -> f64 {
+    Encounter::new(party, enemies.iter().copied())
+        .simulate(TRIALS, 30)
+        .unwrap()
+        .win()
+        .to_f64()
+}
+
+#[test]
+fn the_order_of_a_list_changes_nothing_but_noise() {
+    let (listed, reversed) = (
+        win(party(3), &["2 ogres", "6 goblins", "owlbear"]),
+        win(
+            party(3).into_iter().rev(),
+            &["owlbear", "6 goblins", "2 ogres"],
+        ),
+    );
+    assert!(
+        (0.1..0.9).contains(&listed) && (listed - reversed).abs() < NOISE,
+        "{listed} and {reversed}"
+    );
+}
+
+#[test]
+fn one_more_option_costs_nothing() {
+    let usual = win(party(5), &["4 hill giants"]);
+    for spell in ["blindness deafness", "haste", "hideous laughter"] {
+        let [fighter, cleric, rogue, wizard] = party(5);
+        let richer = win(
+            [fighter, cleric, rogue, wizard.spell(spell)],
+            &["4 hill giants"],
+        );
+        assert!(richer > usual - NOISE, "{spell}: {richer} for {usual}");
+    }
+}
+
+#[test]
+fn no_fixed_habit_beats_the_default() {
+    let usual = win(party(5), &["3 hill giants"]);
+    assert!(usual > 0.6, "{usual}");
+    for (member, option) in [
+        (0, "action_surge"),
+        (1, "spirit_guardians"),
+        (3, "hypnotic_pattern"),
+        (3, "fireball"),
+    ] {
+        for policy in [UsePolicy::Never, UsePolicy::FirstHit] {
+            let mut party = party(5);
+            party[member] = party[member].clone().policy(option, policy);
+            let habit = win(party, &["3 hill giants"]);
+            assert!(
+                habit < usual + NOISE,
+                "{option} {policy}: {habit} for {usual}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_policy_fixes_a_habit() {
+    let surges = |policy| {
+        let fight = Encounter::new(
+            [preset("fighter 5").policy("action_surge", policy)],
+            ["goblin"],
+        )
+        .initiative(Initiative::PartyFirst);
+        fight.simulate(40, 1).unwrap().figures().creatures[0]
+            .spent
+            .get("surge")
+            .map_or(0.0, |spent| spent.to_f64())
+    };
+    assert_eq!(surges(UsePolicy::Never), 0.0);
+    assert!(surges(UsePolicy::FirstHit) > 0.0);
+}
+
+#[test]
+fn a_smite_is_weighed_early_but_used_only_on_a_hit() {
+    let fight = Encounter::new([preset("paladin 2")], ["ogre"]).rounds(1);
+    assert!(fight.solve().unwrap().figures().creatures[0].dealt.to_f64() > 10.0);
+}
+
+#[test]
+fn tactics_come_near_a_lone_heros_best_play() {
+    for (hero, foe) in [
+        ("fighter 1", "bugbear warrior"),
+        ("rogue 1", "goblin warrior"),
+        ("barbarian 2", "dire wolf"),
+    ] {
+        let fight = Encounter::new([hero], [foe]);
+        let (best, usual) = (
+            fight.solve().unwrap().win().to_f64(),
+            fight.simulate(2 * TRIALS, 30).unwrap().win().to_f64(),
+        );
+        assert!(usual > best - NOISE, "{hero}: {usual} for {best}");
+    }
+}
