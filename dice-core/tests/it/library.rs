@@ -3,7 +3,7 @@
 use dice_core::{Build, Feature, Target};
 use serde_json::Value;
 
-use crate::support::{toml, worked};
+use crate::support::{rows, toml, worked};
 
 fn cases() -> Vec<Value> {
     let file: Value = ::toml::from_str(include_str!("../cases/worked-features.toml")).unwrap();
@@ -39,15 +39,21 @@ fn each_feature_has_its_worked_value() {
 
 #[test]
 fn every_feature_has_a_worked_value() {
-    let cases = cases();
+    let (cases, fights) = (cases(), crate::worked_fights::file());
+    let spells = rows(include_str!("../cases/spells.json"));
+    let is_tested = |name: &str| {
+        cases.iter().any(|case| subject(case) == name)
+            || spells.iter().any(|case| case["feature"] == name)
+            || fights["cases"].get(name).is_some()
+    };
     let names = Feature::library()
         .unwrap()
         .into_iter()
         .map(|info| info.name);
-    let untested =
-        Vec::from_iter(names.filter(|name| cases.iter().all(|case| subject(case) != name)));
-    let of_encounters = "uncanny_dodge shield own_evasion second_wind second_wind_2024 lay_on_hands healing_word cure_wounds party_bless dark_ones_blessing pack_tactics regeneration";
-    assert_eq!(untested.join(" "), of_encounters);
+    assert_eq!(
+        Vec::from_iter(names.filter(|name| !is_tested(name))),
+        [""; 0]
+    );
 }
 
 fn with_features(features: &str) -> Build {

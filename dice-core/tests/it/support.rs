@@ -56,9 +56,9 @@ impl Random {
     }
 }
 
-/// The exact value of arithmetic whose result has a finite decimal form, or thirds and ninths.
+/// The exact value of arithmetic whose result has a finite decimal form, or thirds of one.
 pub fn worked(sum: &str) -> Fraction {
-    const SCALE: i64 = 9 * 1024 * 1_000_000_000;
+    const SCALE: i64 = 27 * 1024 * 1_000_000_000;
     let scaled = dice_core::parse(&format!("({sum}) * {SCALE}")).unwrap();
     scaled.mean().unwrap() / Fraction::from(SCALE)
 }
