@@ -106,3 +106,14 @@ pub fn saved(text: &str) {
         accepted(ladder.record(&Match::new("ann", "bob").score(1.0)));
     });
 }
+
+/// Whatever a file of another tool gives survives as a file of ours.
+pub fn import(text: &str) {
+    let builds = accepted(Build::read_all(text)).unwrap_or_default();
+    for build in builds.into_iter().filter_map(accepted) {
+        assert_eq!(
+            Build::from_toml(&build.to_toml().unwrap()).as_ref(),
+            Ok(&build)
+        );
+    }
+}

@@ -9,7 +9,7 @@ use std::fmt::Display;
 
 use dice_core::{Limit, Limits};
 
-pub use files::{bestiary, build, saved, stat_block};
+pub use files::{bestiary, build, import, saved, stat_block};
 pub use notation::{evaluate, message, parse};
 pub use programs::{program, valid_program};
 

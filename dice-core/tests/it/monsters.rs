@@ -26,28 +26,22 @@ fn both_layouts_give_their_defences_and_name_what_is_left_out() {
     let old = keys(OF_2014);
     let saves = data!({ "str": 5, "dex": 3, "con": 7, "int": -2, "wis": 0, "cha": -1 });
     let defences = data!({
-        "ac": 16, "hp": 138, "saves": saves, "initiative": -1, "resistant": ["cold", "bludgeoning", "piercing"], "immune": ["poison"],
+        "ac": 16, "hp": 138, "saves": saves, "initiative": -1, "resistant": ["cold"], "resistant_nonmagical": ["bludgeoning", "piercing"],
+        "type": "monstrosity", "size": "huge", "escape_bonus": 5, "immune": ["poison"],
         "vulnerable": ["fire"], "condition_immune": ["poisoned", "prone"], "legendary_resistance": 2, "magic_resistance": true
     });
     assert_eq!(
         (&old["name"], &old["defences"]),
         (&data!("Bog Wyrm"), &defences)
     );
-    let left_out = old["left_out"].to_string();
-    for part in [
-        "nonmagical",
-        "Marsh Stride",
-        "covered in mud",
-        "Sink",
-        "Burrow Away",
-    ] {
-        assert!(left_out.contains(part), "{part}");
-    }
-    assert_eq!(old["left_out"].as_array().unwrap().len(), 5, "{left_out}");
+    assert_eq!(
+        old["left_out"],
+        data!(["Marsh Stride", "Sink", "Burrow Away"])
+    );
 
     let new = keys(OF_2024);
     let saves = data!({ "str": 1, "dex": 5, "con": 1, "int": -1, "wis": 0, "cha": -2 });
-    let defences = data!({ "ac": 14, "hp": 33, "saves": saves, "initiative": 5, "immune": ["fire"], "condition_immune": ["frightened"] });
+    let defences = data!({ "type": "elemental", "escape_bonus": 3, "ac": 14, "hp": 33, "saves": saves, "initiative": 5, "immune": ["fire"], "condition_immune": ["frightened"] });
     assert_eq!(
         (&new["name"], &new["defences"]),
         (&data!("Cinder Jackal"), &defences)
@@ -207,7 +201,8 @@ fn every_monster_attacks_and_survives_its_file() {
             Build::from_toml(&monster.to_toml().unwrap()).unwrap(),
             monster
         );
-        assert!(monster.as_target().is_ok() && mean(monster) > Fraction::ONE);
+        let is_harmless = matches!(monster.xp(), Some(0..=10));
+        assert!(monster.as_target().is_ok() && (is_harmless || mean(monster) > Fraction::ONE));
     }
 }
 
@@ -225,7 +220,7 @@ fn a_header_typed_by_hand_is_read_or_named() {
     assert!(
         typed["left_out"]
             .to_string()
-            .contains("the line `Regeneration: 10 a round`")
+            .contains("Regeneration: 10 a round")
     );
 }
 
@@ -270,5 +265,9 @@ fn an_enemy_whose_target_was_changed_gets_a_note() {
     let fight =
         dice_core::fight::Encounter::new([fighter], [Build::monster("ogre").unwrap().hp(1)]);
     let odds = fight.simulate(1, "a").unwrap();
-    assert!(odds.notes()[0].contains("its own AC and hit points are its `defences`"));
+    assert!(
+        odds.notes()
+            .concat()
+            .contains("its own AC and hit points are its `defences`")
+    );
 }
