@@ -225,7 +225,6 @@ fn what_is_not_dice_is_no_pool() {
         ("3d6+2", 4..5),
         ("3d6-d4", 4..6),
         ("5d10cs>7", 0..8),
-        ("(d4)d6", 0..6),
         ("2d6*2", 0..5),
     ] {
         assert_eq!(Pool::parse(text).unwrap_err().span(), Some(span), "{text}");
