@@ -2,9 +2,11 @@
 
 #[cfg(feature = "anydice")]
 mod anydice;
+mod best_play;
 mod builds;
 mod characters;
 mod damage_types;
+mod days;
 mod defaults;
 mod dialects;
 #[cfg(feature = "director")]
@@ -12,12 +14,15 @@ mod director;
 #[cfg(feature = "director")]
 mod director_in_play;
 mod dist;
+mod encounter_rules;
+mod encounter_rules_twin;
 mod encounter_twin;
 mod encounters;
 mod faults;
 mod features;
 mod fights;
 mod hosts;
+mod imports;
 #[cfg(feature = "ladder")]
 mod ladder;
 #[cfg(feature = "ladder")]
@@ -32,11 +37,17 @@ mod random_notation;
 mod real_size;
 mod rolls;
 mod saved;
+mod sheets;
 mod solver;
+mod spells;
 mod support;
+mod tactics;
 mod targets;
 mod variables;
+mod varying_pools;
+mod verdicts;
 mod vocabulary;
+mod worked_fights;
 #[cfg(feature = "world")]
 mod world;
 #[cfg(feature = "world")]

@@ -201,3 +201,20 @@ mod since_0_2 {
         assert!(ladder.cancel_match("queue-1"));
     }
 }
+
+/// What version 1 gained in release 0.3.0.
+mod since_0_3 {
+    use dice_core::fight::{Day, Encounter};
+
+    use super::*;
+
+    #[test]
+    fn a_sheet_an_encounter_and_a_day() {
+        let sheet = Build::from_file(path("v1-0.3.0/sheet.toml")).unwrap();
+        assert_eq!(crate::sheets::defences(&sheet)["hp"], 42);
+        let fight = Encounter::from_file(path("v1-0.3.0/encounter.toml")).unwrap();
+        assert_eq!(fight.difficulty().unwrap().xp, 125);
+        let day = Day::from_file(path("v1-0.3.0/day.toml")).unwrap();
+        assert_eq!(day.simulate(1, 1).unwrap().fights().len(), 2);
+    }
+}
