@@ -131,11 +131,11 @@ def stubs() -> str:
         run(TOOLS / "maturin", "generate-stubs", "--quiet", "--profile=release", "--out", folder)
         code = next(Path(folder).rglob("*.pyi")).read_text(encoding="utf-8")
     # What the hints that are given as text name.
-    imports = """from collections.abc import Callable, Hashable, Iterable, Mapping
+    imports = """from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 from matplotlib.axes import Axes
-from . import _records, _rolls
+from . import _play, _records, _rolls
 """
     return imports + code
 
@@ -149,19 +149,7 @@ def tidied(code: str, path: Path) -> str:
 
 
 def main() -> None:
-    described = run(
-        *[
-            "cargo",
-            "run",
-            "-q",
-            "--locked",
-            "-p",
-            "dice-core",
-            "--all-features",
-            "--example",
-            "interface",
-        ]
-    )
+    described = run("cargo", "run", "--quiet", "--release", "--locked", "--package=dice-ffi")
     interface = json.loads(described, object_hook=prepared)
     made = {"_methods.py": methods(interface), "_records.py": records(interface)}
     for name, code in (made | {"_native.pyi": stubs()}).items():

@@ -25,7 +25,7 @@ const ARGUMENTS = {
   "Vec<i64>": ["Iterable<number>", "wholeList"],
 };
 
-const command = "run --quiet --locked -p dice-core --all-features --example interface";
+const command = "run --quiet --release --locked --package=dice-ffi";
 const { classes, $defs } = JSON.parse(
   execFileSync("cargo", command.split(" "), { maxBuffer: 1e8 }),
 );

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dice_core::request;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
@@ -21,9 +22,26 @@ use crate::package;
 /// >>> coin = dc.Dist({0: 1, 1: 1})
 /// >>> (coin + coin).prob(2), (coin * 2).prob(2)
 /// (Fraction(1, 4), Fraction(1, 2))
-#[pyclass(module = "dice_core", frozen, eq, from_py_object)]
-#[derive(Clone, PartialEq)]
+#[pyclass(module = "dice_core", frozen, subclass, from_py_object)]
+#[derive(Clone)]
 pub struct Dist(pub dice_core::Dist);
+
+/// The table of 0 and 1 that `<`, `<=`, `>` and `>=` give. It is neither true nor false.
+#[pyclass(module = "dice_core", frozen, extends = Dist)]
+pub struct Comparison;
+
+#[pymethods]
+impl Comparison {
+    fn __bool__(&self) -> PyResult<bool> {
+        Err(no_truth_value())
+    }
+}
+
+pub fn no_truth_value() -> PyErr {
+    PyTypeError::new_err(
+        "a comparison of dice is a table of 0 and 1, and neither true nor false\nhint: take `.prob(1)` of its table for the chance, or compare the `.mean` of each",
+    )
+}
 
 #[derive(FromPyObject)]
 enum Operand {
@@ -222,11 +240,35 @@ impl Dist {
         Ok(Exact(py.detach(|| self.0.beats(&other))?))
     }
 
-    /// The distribution of f(outcome), which must be an integer.
-    #[pyo3(signature = (f: "Callable[[int], int]"))]
-    fn map(&self, py: Python, f: &Bound<'_, PyAny>) -> Result<Self> {
-        let targets = self.call_on_outcomes(f, |value| bounded("a mapped outcome", value))?;
-        Ok(Self(py.detach(|| self.0.map(|outcome| targets[&outcome]))?))
+    /// The table that is 1 where a comparison such as "==" with `other` holds, and else 0.
+    fn compare(&self, py: Python, sign: &str, other: Operand) -> Result<Py<Comparison>> {
+        let (comparison, other) = (sign.parse()?, self.operand(py, other)?);
+        let table = Self(py.detach(|| self.0.compare(comparison, &other))?);
+        Ok(Py::new(
+            py,
+            PyClassInitializer::from(table).add_subclass(Comparison),
+        )?)
+    }
+
+    /// The Dist, Joint or Words of f(outcome), which is an integer, a tuple of them or text.
+    #[pyo3(signature = (f: "Callable[[int], object]") -> "Any")]
+    fn map(&self, py: Python, f: &Bound<'_, PyAny>) -> Result<Odds> {
+        let targets = request::outcomes(&self.0)?.map(|outcome| Shape::Integer.call(f, &[outcome]));
+        let targets = targets.collect::<PyResult<Vec<_>>>()?;
+        let Ok(numbers) = targets
+            .iter()
+            .map(|target| target.extract())
+            .collect::<PyResult<Vec<i64>>>()
+        else {
+            return Shape::gather(
+                targets,
+                &dice_core::pools::Joint::from_dist(&self.0, |outcome| vec![outcome])?,
+            );
+        };
+        let mut numbers = numbers.into_iter();
+        Ok(Odds::Dist(Self(py.detach(|| {
+            self.0.map(|_| numbers.next().unwrap_or_default())
+        })?)))
     }
 
     /// The distribution given that condition(outcome) holds.
@@ -277,6 +319,28 @@ impl Dist {
 
     fn __neg__(&self, py: Python) -> Result<Self> {
         self.__mul__(py, Operand::Number(-1))
+    }
+
+    fn __lt__(&self, py: Python, other: Operand) -> Result<Py<Comparison>> {
+        self.compare(py, "<", other)
+    }
+
+    fn __le__(&self, py: Python, other: Operand) -> Result<Py<Comparison>> {
+        self.compare(py, "<=", other)
+    }
+
+    fn __gt__(&self, py: Python, other: Operand) -> Result<Py<Comparison>> {
+        self.compare(py, ">", other)
+    }
+
+    fn __ge__(&self, py: Python, other: Operand) -> Result<Py<Comparison>> {
+        self.compare(py, ">=", other)
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> bool {
+        other
+            .cast::<Self>()
+            .is_ok_and(|other| self.0 == other.get().0)
     }
 
     fn __hash__(&self) -> u64 {

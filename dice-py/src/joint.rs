@@ -3,13 +3,14 @@
 use dice_core::{pools as core, request};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyList, PyString, PyTuple};
 
 use crate::convert::{Any, Exact, bounded, list, pairs};
 use crate::dist::Dist;
 use crate::errors::{Failure, Result};
 use crate::hints::Int;
 use crate::limits::{Limits, or_default};
+use crate::object::Object;
 use crate::package;
 
 /// The exact distribution of a tuple of integers, from a mapping of outcomes to relative weights.
@@ -22,12 +23,13 @@ use crate::package;
 /// Fraction(1, 2)
 #[pyclass(module = "dice_core", frozen, eq, hash, from_py_object)]
 #[derive(Clone, PartialEq, Hash)]
-pub struct Joint(core::Joint);
+pub struct Joint(pub core::Joint);
 
 #[derive(IntoPyObject)]
 pub enum Odds {
     Dist(Dist),
     Joint(Joint),
+    Words(Py<PyAny>),
 }
 
 /// What a callback's outcomes have been so far. The core takes them all as lists.
@@ -54,7 +56,7 @@ impl Shape {
         let part = |part: Bound<PyAny>| match part.hasattr(pyo3::intern!(part.py(), "__index__"))? {
             true => bounded("an outcome", &part),
             false => Err(PyTypeError::new_err(format!(
-                "an outcome is an integer or a tuple of integers, not {}",
+                "an outcome is an integer or a tuple of integers, not {}; `map` can also give words alone",
                 outcome.repr()?
             ))),
         };
@@ -70,7 +72,7 @@ impl Shape {
     }
 
     /// A table, or an outcome that is certain.
-    fn read_table(&mut self, table: Any) -> Result<core::Joint> {
+    pub fn read_table(&mut self, table: Any) -> Result<core::Joint> {
         if let Ok(joint) = table.cast::<Joint>() {
             self.agree(Self::Tuple).map(|()| joint.get().0.clone())
         } else if let Ok(dist) = table.cast::<Dist>() {
@@ -83,7 +85,7 @@ impl Shape {
         }
     }
 
-    fn call<'py>(self, f: Any<'_, 'py>, outcome: &[i64]) -> PyResult<Bound<'py, PyAny>> {
+    pub fn call<'py>(self, f: Any<'_, 'py>, outcome: &[i64]) -> PyResult<Bound<'py, PyAny>> {
         f.py().check_signals()?;
         match (self, outcome) {
             (Self::Integer, [value]) => f.call1((value,)),
@@ -96,6 +98,33 @@ impl Shape {
             Self::Integer => Odds::Dist(Dist(table.marginal(0)?)),
             _ => Odds::Joint(Joint(table)),
         })
+    }
+
+    /// The table of `f` of each outcome of a table of this shape.
+    pub fn map(self, table: &core::Joint, f: Any) -> Result<Odds> {
+        let targets = table.outcomes().map(|outcome| self.call(f, outcome));
+        Self::gather(targets.collect::<PyResult<_>>()?, table)
+    }
+
+    /// From what a callback gave for each outcome of a table, in order.
+    pub fn gather(targets: Vec<Bound<PyAny>>, table: &core::Joint) -> Result<Odds> {
+        if targets
+            .iter()
+            .all(|target| target.is_instance_of::<PyString>())
+        {
+            let mut words = targets.iter().map(ToString::to_string);
+            let words = Object::of(table.words(|_| words.next().unwrap_or_default())?);
+            return Ok(Odds::Words(
+                package::call(targets[0].py(), |p| &p.words, (words,))?.unbind(),
+            ));
+        }
+        let mut shape = Self::Unknown;
+        let mut targets = targets
+            .iter()
+            .map(|target| shape.read(target))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter();
+        shape.odds(table.map(|_| targets.next().unwrap_or_default())?)
     }
 
     /// Draws from a table of this shape, and then from what `next` gives.
@@ -132,6 +161,34 @@ pub fn chain(py: Python, start: Any, step: Any, limits: Option<&Limits>) -> Resu
         (Vec::from_iter(request::never_ending(&ends)),),
     )?;
     shape.odds(ends)
+}
+
+/// `turn(state)` gives the score at an end; or else whether the player minimises, and the moves by name.
+#[pyfunction]
+#[pyo3(signature = (start: "int | tuple[int, ...]", turn: "Callable[[Any], object]", limits))]
+pub fn solve_game(start: Any, turn: Any, limits: Option<&Limits>) -> Result<Object> {
+    let mut shape = Shape::Unknown;
+    let start = shape.read(start)?;
+    let game = |state: &[i64]| -> Result<core::Turn> {
+        let answer = shape.call(turn, state)?;
+        let Ok((minimises, moves)) = answer.extract::<(bool, Vec<(String, Bound<PyAny>)>)>() else {
+            return Ok(core::Turn::End(answer.extract::<Exact>()?.0));
+        };
+        let moves = moves
+            .into_iter()
+            .map(|(name, next)| Ok((name, shape.read_table(&next)?)));
+        let moves = moves.collect::<Result<_>>()?;
+        Ok(if minimises {
+            core::Turn::Minimise(moves)
+        } else {
+            core::Turn::Maximise(moves)
+        })
+    };
+    Ok(Object::of(core::best_play_with(
+        start,
+        game,
+        or_default(limits),
+    )?))
 }
 
 impl Joint {
@@ -212,13 +269,10 @@ impl Joint {
         Ok(Dist(self.0.marginal(bounded("part", &part)?)?))
     }
 
-    /// The Dist or Joint of f(outcome), which is an integer or a tuple of them.
+    /// The Dist, Joint or Words of f(outcome), which is an integer, a tuple of them or text.
     #[pyo3(signature = (f: "Callable[[tuple[int, ...]], object]") -> "Any")]
     fn map(&self, f: Any) -> Result<Odds> {
-        let mut shape = Shape::Unknown;
-        let targets = self.call_on_outcomes(f, |value| shape.read(value))?;
-        let mut targets = Vec::from_iter(targets).into_iter();
-        shape.odds(self.0.map(|_| targets.next().unwrap_or_default())?)
+        Shape::Tuple.map(&self.0, f)
     }
 
     /// The table given that condition(outcome) holds.

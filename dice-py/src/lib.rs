@@ -12,6 +12,7 @@ mod errors;
 mod hints;
 mod joint;
 mod limits;
+mod measures;
 mod object;
 mod package;
 mod pools;
@@ -24,15 +25,22 @@ mod _native {
     #[pymodule_export]
     use crate::{
         convert::{decimal_text, fraction_of_text, fraction_text},
-        dist::Dist,
+        dist::{Comparison, Dist},
         errors::{_panic, panic_exception},
-        joint::{Joint, chain},
+        joint::{Joint, chain, solve_game},
         limits::Limits,
+        measures::{Measure, fold, odds},
         object::Object,
         package::connect,
-        pools::{Deck, Measure, Pool, fold, odds, pool},
+        pools::{Deck, Pool, pool},
         roll::{Expr, Roll, Roller, dist, parse, variables},
     };
+
+    /// Runs the `dice` command, and gives its exit status.
+    #[pyo3::pyfunction]
+    fn command(py: pyo3::Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| dice_cli::run(arguments))
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::dist::Dist;
 use crate::errors::Result;
+use crate::joint::Joint;
 use crate::limits::{Limits, or_default};
 use crate::progress::default_limits;
 use crate::roll::{Expr, Roll};
@@ -45,7 +46,14 @@ pub enum Given {
     Dist(Dist),
     Expr(Expr),
     Roll(Roll),
+    Joint(Joint),
     Object(Object),
+}
+
+impl Object {
+    pub fn of(value: impl request::Class) -> Self {
+        Self(Shared::new(request::Object::new(value)))
+    }
 }
 
 impl From<request::Object> for Given {
@@ -54,6 +62,7 @@ impl From<request::Object> for Given {
         None.or_else(|| value.downcast_ref().cloned().map(Dist).map(Self::Dist))
             .or_else(|| value.downcast_ref().cloned().map(Expr).map(Self::Expr))
             .or_else(|| value.downcast_ref().cloned().map(Roll).map(Self::Roll))
+            .or_else(|| value.downcast_ref().cloned().map(Joint).map(Self::Joint))
             .unwrap_or_else(|| Self::Object(Object(Shared::new(object.clone()))))
     }
 }

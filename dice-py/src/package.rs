@@ -16,6 +16,8 @@ pub struct Package {
     pub reduced: Py<PyAny>,
     pub records: Py<PyAny>,
     pub message: Py<PyAny>,
+    pub words: Py<PyAny>,
+    pub reroll_play: Py<PyAny>,
     pub dump: Py<PyAny>,
     pub plot_dist: Py<PyAny>,
     pub plot_heat: Py<PyAny>,

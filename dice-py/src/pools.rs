@@ -1,39 +1,49 @@
-//! `Pool`, `Deck` and `Measure`, and the odds of them.
+//! `Pool` and `Deck`.
 
-use dice_core::pools::{self as core, Evaluator};
+use dice_core::pools::{self as core, Rerolls};
 use dice_core::{Dialect, Expr};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyString, PyTuple};
 
-use crate::convert::{Any, bounded, optional, pairs};
+use crate::convert::{Any, Exact, bounded, optional, pairs};
 use crate::dist::Dist;
-use crate::errors::{Failure, Result};
+use crate::errors::Result;
 use crate::hints::{Int, Ints};
-use crate::joint::{Odds, Shape};
+use crate::joint::Shape;
 use crate::limits::{Limits, or_default};
+use crate::measures::Measure;
+use crate::object::Object;
+use crate::package;
 
 /// One roll of some dice, or one hand of cards. It is the same roll wherever it is used.
 ///
-/// `a + b` has the dice of both, `a - b` cancels like faces, and `a & b` keeps those that match.
+/// `a + b` has the dice of both, `a - b` cancels like faces, `a & b` keeps those that match, and
+/// `a | b` has the more of each face. A list of faces serves as the other pool.
 ///
 /// >>> import dice_core as dc
 /// >>> dc.odds(dc.pool("4d6").highest(3).sum()).prob(18)
 /// Fraction(7, 432)
 #[pyclass(module = "dice_core", frozen, from_py_object)]
 #[derive(Clone)]
-pub struct Pool(core::Pool);
+pub struct Pool(pub core::Pool);
 
-/// Something to read off a pool. `odds` gives its table.
-///
-/// >>> import dice_core as dc
-/// >>> dc.odds(dc.pool("5d6").largest_set()).prob(5)
-/// Fraction(1, 1296)
-#[pyclass(module = "dice_core", frozen, from_py_object)]
-#[derive(Clone)]
-pub struct Measure(core::Measure);
+#[derive(FromPyObject)]
+enum Dice {
+    Pool(Pool),
+    Faces(Vec<i64>),
+}
 
-/// Cards, from a mapping of each face to the number of such cards.
+impl From<Dice> for core::Pool {
+    fn from(dice: Dice) -> Self {
+        match dice {
+            Dice::Pool(pool) => pool.0,
+            Dice::Faces(faces) => Self::fixed(faces),
+        }
+    }
+}
+
+/// Cards, from a mapping of each face, or of each name, to the number of such cards.
 ///
 /// >>> import dice_core as dc
 /// >>> hand = dc.Deck({rank: 4 for rank in range(1, 14)}).deal(2)
@@ -42,19 +52,32 @@ pub struct Measure(core::Measure);
 #[pyclass(module = "dice_core", frozen)]
 pub struct Deck(core::Deck);
 
-/// A pool of the dice in some notation, or of `count` dice with a distribution.
+/// A pool of the dice in some notation, of a list of faces, or of `count` dice with a distribution.
+///
+/// `count` may be a Dist too.
 ///
 /// >>> import dice_core as dc
 /// >>> dc.odds(dc.pool("2d8 + 1d10").only([9, 10]).size()).mean
 /// Fraction(1, 5)
 #[pyfunction]
-#[pyo3(signature = (dice: "str | Dist", count = None, *, explode_depth = None, limits = None))]
+#[pyo3(signature = (dice: "str | Dist | Sequence[int]", count: "int | Dist | None" = None, *, explode_depth = None, limits = None))]
 pub fn pool(
     dice: Any,
     count: Option<Int>,
     explode_depth: Option<Int>,
     limits: Option<&Limits>,
 ) -> Result<Pool> {
+    if let Some((Dist(die), Dist(count))) = dice
+        .extract()
+        .ok()
+        .zip(count.as_ref().and_then(|count| count.extract().ok()))
+    {
+        let die = die.with_limits(limits.map_or(die.limits(), |limits| or_default(Some(limits))));
+        return Ok(Pool(core::Pool::varying(&die, &count)?));
+    }
+    if count.is_none() && (dice.is_instance_of::<PyList>() || dice.is_instance_of::<PyTuple>()) {
+        return Ok(Pool(core::Pool::fixed(dice.extract::<Vec<i64>>()?)));
+    }
     let (count, depth) = (
         optional("count", count)?,
         optional("explode_depth", explode_depth)?,
@@ -72,9 +95,26 @@ pub fn pool(
             Ok(Pool(core::Pool::new(&die, count.unwrap_or(1))))
         }
         _ => Err(PyTypeError::new_err(
-            "pool takes notation, with any explode_depth, or a Dist and a count",
+            "pool takes notation, with any explode_depth; a Dist and a count; or a list of faces",
         )
         .into()),
+    }
+}
+
+impl Pool {
+    /// A name stands for the face of the cards that have it.
+    fn faces(&self, faces: Any) -> Result<Vec<i64>> {
+        let face = |face: PyResult<Bound<PyAny>>| match (
+            faces.py().check_signals().and(face)?,
+            self.0.names(),
+        ) {
+            (face, None) if !face.is_instance_of::<PyString>() => Ok(bounded("a face", &face)?),
+            (name, _) => Ok(self.0.face(&name.to_string())?),
+        };
+        match faces.is_instance_of::<PyString>() {
+            true => Ok(vec![face(Ok(faces.clone()))?]),
+            false => faces.try_iter()?.map(face).collect(),
+        }
     }
 }
 
@@ -90,15 +130,43 @@ impl Pool {
         Ok(Self(self.0.lowest(bounded("count", &count)?)))
     }
 
-    /// The dice that show one of these faces.
-    fn only(&self, faces: Ints) -> PyResult<Self> {
-        let face = |face: PyResult<Bound<PyAny>>| {
-            faces.py().check_signals()?;
-            bounded("a face", &face?)
+    /// The dice that show one of these faces, or the cards that have one of these names.
+    #[pyo3(signature = (faces: "Iterable[int | str]"))]
+    fn only(&self, faces: Any) -> Result<Self> {
+        Ok(Self(self.0.only(self.faces(faces)?)))
+    }
+
+    /// Another roll of these dice, in which each that shows one of `faces` adds one more die, up to `depth` times.
+    #[pyo3(signature = (faces, *, depth = None))]
+    fn exploding(&self, faces: Ints, depth: Option<Int>) -> Result<Self> {
+        Ok(Self(self.0.exploding(
+            self.faces(&faces)?,
+            optional("depth", depth)?,
+        )?))
+    }
+
+    /// The best dice to keep, if the others may be rolled again. `score` takes the faces, ascending.
+    ///
+    /// `most_dice` limits how many dice are rolled again in all.
+    #[pyo3(signature = (score: "Callable[[tuple[int, ...]], Fraction | float]", rerolls = None, *, most_dice = None) -> "_play.RerollPlay")]
+    fn best_rerolls<'py>(
+        &self,
+        score: Any<'_, 'py>,
+        rerolls: Option<Int>,
+        most_dice: Option<Int>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let times = Rerolls::new(optional("rerolls", rerolls)?.unwrap_or(1));
+        let rerolls = optional("most_dice", most_dice)?
+            .into_iter()
+            .fold(times, Rerolls::most_dice);
+        let of = |faces: &[i64]| -> Result<_> {
+            Ok(Shape::Tuple.call(score, faces)?.extract::<Exact>()?.0)
         };
-        Ok(Self(self.0.only(
-            faces.try_iter()?.map(face).collect::<PyResult<Vec<_>>>()?,
-        )))
+        Ok(package::call(
+            score.py(),
+            |p| &p.reroll_play,
+            (Object::of(self.0.best_rerolls(of, rerolls)?),),
+        )?)
     }
 
     /// One die of each face that shows.
@@ -106,16 +174,24 @@ impl Pool {
         Self(self.0.unique())
     }
 
-    fn __add__(&self, other: &Self) -> Self {
-        Self(self.0.plus(&other.0))
+    fn __add__(&self, other: Dice) -> Self {
+        Self(self.0.plus(&other.into()))
     }
 
-    fn __sub__(&self, other: &Self) -> Self {
-        Self(self.0.minus(&other.0))
+    fn __sub__(&self, other: Dice) -> Self {
+        Self(self.0.minus(&other.into()))
     }
 
-    fn __and__(&self, other: &Self) -> Self {
-        Self(self.0.matching(&other.0))
+    fn __rsub__(&self, other: Dice) -> Self {
+        Self(core::Pool::from(other).minus(&self.0))
+    }
+
+    fn __and__(&self, other: Dice) -> Self {
+        Self(self.0.matching(&other.into()))
+    }
+
+    fn __or__(&self, other: Dice) -> Self {
+        Self(self.0.union(&other.into()))
     }
 
     /// The sum of the faces.
@@ -145,29 +221,37 @@ impl Pool {
 
     /// With both pools sorted and paired from the top, the pairs that this one takes.
     #[pyo3(signature = (other, *, ties = false))]
-    fn wins(&self, other: &Self, ties: bool) -> Measure {
-        Measure(if ties {
-            self.0.wins_or_ties(&other.0)
+    fn wins(&self, other: Dice, ties: bool) -> Measure {
+        let wins = if ties {
+            core::Pool::wins_or_ties
         } else {
-            self.0.wins(&other.0)
-        })
+            core::Pool::wins
+        };
+        Measure(wins(&self.0, &other.into()))
     }
 }
 
 #[pymethods]
 impl Deck {
     #[new]
-    #[pyo3(signature = (cards: "Mapping[int, int] | Iterable[tuple[int, int]]", *, limits = None))]
-    fn new(cards: Any, limits: Option<&Limits>) -> Result<Self> {
+    #[pyo3(signature = (cards: "Mapping[Any, int] | Iterable[tuple[int | str, int]]", *, limits = None))]
+    fn new(py: Python, cards: Any, limits: Option<&Limits>) -> Result<Self> {
         let cards = pairs(cards, |face, count| {
-            Ok((
-                bounded("a face", face)?,
-                bounded("a number of cards", count)?,
-            ))
+            Ok((face.clone().unbind(), bounded("a number of cards", count)?))
         })?;
-        Ok(Self(
-            core::Deck::new(cards)?.with_limits(or_default(limits)),
-        ))
+        let faces = cards.iter().map(|(face, count)| (face.bind(py), *count));
+        let deck = match faces
+            .clone()
+            .any(|(face, _)| face.is_instance_of::<PyString>())
+        {
+            true => core::Deck::named(faces.map(|(name, count)| (name.to_string(), count)))?,
+            false => core::Deck::new(
+                faces
+                    .map(|(face, count)| Ok((bounded("a face", face)?, count)))
+                    .collect::<Result<Vec<_>>>()?,
+            )?,
+        };
+        Ok(Self(deck.with_limits(or_default(limits))))
     }
 
     /// One hand from a fresh shuffle of the whole deck.
@@ -182,116 +266,4 @@ impl Deck {
         let hands = self.0.deal_hands(&sizes.collect::<PyResult<Vec<_>>>()?)?;
         Ok(hands.into_iter().map(Pool).collect())
     }
-}
-
-/// The Dist of one measure; the Joint of several, or of `sets`.
-///
-/// >>> import dice_core as dc
-/// >>> roll = dc.pool("2d6")
-/// >>> dc.odds(roll.sum(), roll.largest_set()).prob((8, 2))
-/// Fraction(1, 36)
-#[pyfunction]
-#[pyo3(signature = (*measures: "Measure", limits = None) -> "Any")]
-pub fn odds(py: Python, measures: Vec<Measure>, limits: Option<&Limits>) -> Result<Odds> {
-    let measures: Vec<_> = measures.into_iter().map(|measure| measure.0).collect();
-    let limits = measures
-        .first()
-        .filter(|_| limits.is_none())
-        .map_or(or_default(limits), |first| first.limits());
-    Ok(match &measures[..] {
-        [only] if only.is_number() => Odds::Dist(Dist(py.detach(|| only.dist_with(limits))?)),
-        _ => Shape::Tuple.odds(py.detach(|| core::odds_with(&measures, limits))?)?,
-    })
-}
-
-/// A Python object as a key. Its hash is asked for once.
-#[derive(Clone)]
-struct State<'py>(isize, Bound<'py, PyAny>);
-
-impl<'py> State<'py> {
-    fn new(value: Bound<'py, PyAny>) -> Result<Self> {
-        Ok(Self(value.hash()?, value))
-    }
-}
-
-impl PartialEq for State<'_> {
-    /// States that cannot be compared stay apart, which costs time and changes no result.
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 && (self.1.is(&other.1) || self.1.eq(&other.1).unwrap_or(false))
-    }
-}
-
-impl Eq for State<'_> {}
-
-impl std::hash::Hash for State<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-
-struct Callbacks<'a, 'py> {
-    start: State<'py>,
-    step: Any<'a, 'py>,
-    finish: Option<Any<'a, 'py>>,
-    shape: Shape,
-}
-
-impl<'py> Evaluator for Callbacks<'_, 'py> {
-    type State = State<'py>;
-    type Error = Failure;
-
-    fn start(&self) -> State<'py> {
-        self.start.clone()
-    }
-
-    fn step(&mut self, state: &State<'py>, face: i64, counts: &[u64]) -> Result<State<'py>> {
-        let py = self.step.py();
-        let numbers = [face]
-            .into_iter()
-            .chain(counts.iter().map(|&count| count as i64));
-        let mut arguments = vec![state.1.clone()];
-        arguments.extend(numbers.map(|number| pyo3::types::PyInt::new(py, number).into_any()));
-        State::new(self.step.call1(PyTuple::new(py, arguments)?)?)
-    }
-
-    fn finish(&mut self, State(_, state): &State<'py>) -> Result<Vec<i64>> {
-        match self.finish {
-            Some(finish) => self.shape.read(&finish.call1((state,))?),
-            None => self.shape.read(state),
-        }
-    }
-}
-
-/// The odds of a measure of your own.
-///
-/// `step(state, face, *counts)` sees each face from the lowest, with how many dice of each pool show
-/// it. A state is anything hashable. The last one, or what `finish` makes of it, is the outcome.
-///
-/// >>> import dice_core as dc
-/// >>> def evens(found, face, count):
-/// ...     return found + count if face % 2 == 0 else found
-/// >>> dc.fold(evens, 0, dc.pool("3d6")).prob(3)
-/// Fraction(1, 8)
-#[pyfunction]
-#[pyo3(signature = (step: "Callable[..., Hashable]", start: "Hashable", *pools: "Pool", finish: "Callable[[Any], object] | None" = None, limits = None) -> "Any")]
-pub fn fold<'py>(
-    step: Any<'_, 'py>,
-    start: Bound<'py, PyAny>,
-    pools: Vec<Pool>,
-    finish: Option<Any<'_, 'py>>,
-    limits: Option<&Limits>,
-) -> Result<Odds> {
-    let pools: Vec<_> = pools.into_iter().map(|pool| pool.0).collect();
-    let limits = pools
-        .first()
-        .filter(|_| limits.is_none())
-        .map_or(or_default(limits), |first| first.limits());
-    let mut callbacks = Callbacks {
-        start: State::new(start)?,
-        step,
-        finish,
-        shape: Shape::Unknown,
-    };
-    let table = core::evaluate_with(&mut callbacks, &pools, limits)?;
-    callbacks.shape.odds(table)
 }

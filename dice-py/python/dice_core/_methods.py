@@ -98,6 +98,64 @@ class AnyDiceResultMethods(Held):
         return answer
 
 
+class DayOddsMethods(Held):
+    @cached_property
+    def win(self) -> Fraction:
+        """The chance that the party wins every fight."""
+        answer: Fraction = self._call(Fraction, "win")
+        return answer
+
+    @cached_property
+    def anyone_drops(self) -> Fraction:
+        """The chance that some member of the party drops at some time."""
+        answer: Fraction = self._call(Fraction, "anyone_drops")
+        return answer
+
+    @cached_property
+    def anyone_dies(self) -> Fraction:
+        """The chance that some member of the party dies."""
+        answer: Fraction = self._call(Fraction, "anyone_dies")
+        return answer
+
+    @cached_property
+    def creatures(self) -> tuple[_records.Fate, ...]:
+        """How each member of the party fares over the whole day, in listed order."""
+        answer: tuple[_records.Fate, ...] = self._call(tuple[_records.Fate, ...], "creatures")
+        return answer
+
+    @cached_property
+    def left(self) -> tuple[Mapping[str, Fraction], ...]:
+        """For each of them, the mean of each resource and of `hit_dice` as the day ends."""
+        answer: tuple[Mapping[str, Fraction], ...] = self._call(
+            tuple[Mapping[str, Fraction], ...], "left"
+        )
+        return answer
+
+    @cached_property
+    def trials(self) -> int:
+        """The number of simulated days."""
+        answer: int = self._call(int, "trials")
+        return answer
+
+    @cached_property
+    def standard_errors(self) -> _records.StandardErrors:
+        """The standard error of each figure, under its own name."""
+        answer: _records.StandardErrors = self._call(_records.StandardErrors, "standard_errors")
+        return answer
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """The creatures' notes, each after its name."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "notes")
+        return answer
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """What the creatures lack that could change the result."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "missing")
+        return answer
+
+
 class DirectorMethods(Held):
     @property
     def settings(self) -> dict[str, Any]:
@@ -136,14 +194,32 @@ class EncounterOddsMethods(Held):
         return answer
 
     @cached_property
+    def anyone_dies(self) -> Fraction:
+        """The chance that some member of the party dies."""
+        answer: Fraction = self._call(Fraction, "anyone_dies")
+        return answer
+
+    @cached_property
+    def difficulty(self) -> _records.Difficulty | None:
+        """The book's label for the encounter, if every member of the party has a level."""
+        answer: _records.Difficulty | None = self._call(_records.Difficulty | None, "difficulty")
+        return answer
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """What the creatures lack that could change the result."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "missing")
+        return answer
+
+    @cached_property
     def stalemate(self) -> Fraction:
-        """The chance that the fight never ends, or in a simulation lasts over 1,000 rounds."""
+        """The chance that the fight is never decided, or not within its rounds."""
         answer: Fraction = self._call(Fraction, "stalemate")
         return answer
 
     @cached_property
     def mean_rounds(self) -> Fraction | None:
-        """The mean number of rounds, the last included. There is none if there can be a stalemate."""
+        """The mean number of rounds, the last included. There is none if the fight can go on for ever."""
         answer: Fraction | None = self._call(Fraction | None, "mean_rounds")
         return answer
 
@@ -169,7 +245,7 @@ class EncounterOddsMethods(Held):
 
     @cached_property
     def tactics(self) -> str:
-        """How the choices were made, in a sentence."""
+        """How the creatures were played and placed, in a few sentences."""
         answer: str = self._call(str, "tactics")
         return answer
 
@@ -284,11 +360,45 @@ class LadderMethods(Held):
         return answer
 
 
+class PlayMethods(Held):
+    @cached_property
+    def value(self) -> Fraction:
+        """The mean score from the start."""
+        answer: Fraction = self._call(Fraction, "value")
+        return answer
+
+    @cached_property
+    def rule(self) -> tuple[str, ...]:
+        """Best play in a few lines, of which the first that fits counts. It is empty if there is no such rule."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "rule")
+        return answer
+
+
 class PolicyMethods(Held):
     @cached_property
     def sentences(self) -> tuple[str, ...]:
         """The choices summed up for a player."""
         answer: tuple[str, ...] = self._call(tuple[str, ...], "sentences")
+        return answer
+
+
+class RerollPlayMethods(Held):
+    @cached_property
+    def value(self) -> Fraction:
+        """The mean score, from before the first roll."""
+        answer: Fraction = self._call(Fraction, "value")
+        return answer
+
+    @cached_property
+    def rule(self) -> tuple[str, ...]:
+        """What to keep, in a line for each number of rerolls left. It is empty if there is no such rule."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "rule")
+        return answer
+
+    @cached_property
+    def ends(self) -> _native.Joint:
+        """The table of the faces, ascending, that best play ends with."""
+        answer: _native.Joint = self._call(_native.Joint, "ends")
         return answer
 
 
@@ -337,6 +447,24 @@ class TallyMethods(Held):
         answer: tuple[_records.Fairness, ...] = self._call(
             tuple[_records.Fairness, ...], "fairness"
         )
+        return answer
+
+
+class WordsMethods(Held):
+    def prob(self, word: str) -> Fraction:
+        """The chance of exactly this word."""
+        answer: Fraction = self._call(Fraction, "prob", word=word)
+        return answer
+
+    def outcomes(self) -> tuple[str, ...]:
+        """Each possible word, in the order that they were first given."""
+        answer: tuple[str, ...] = self._call(tuple[str, ...], "outcomes")
+        return answer
+
+    @cached_property
+    def places(self) -> _native.Dist:
+        """The table of the place of the word among those, to compute with."""
+        answer: _native.Dist = self._call(_native.Dist, "places")
         return answer
 
 
