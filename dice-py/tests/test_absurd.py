@@ -46,7 +46,7 @@ for n in (10**6, 10**9, 10**30):
 CALLS = """
 limit limit overflow       dc.dist(f"{n}d6")
 limit limit data           duel(hp=n).solve()
-data data data             duel(count=n).solve()
+limit limit data           duel(count=n).solve()
 answer limit argument      duel(hp=1).simulate(n)
 limit limit argument       duel().solve().by_rounds(n)
 limit limit argument       duel().kill_by_rounds(n)

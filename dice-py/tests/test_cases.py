@@ -18,7 +18,7 @@ def cases(name):
     return [pytest.param(row, id=row["name"]) for row in rows]
 
 
-@pytest.mark.parametrize("case", cases("faults"))
+@pytest.mark.parametrize("case", cases("faults") + cases("stat-blocks"))
 def test_the_call_has_its_answer(case):
     names = {"dc": dc, "Fraction": Fraction}
     assert eval(case["call"], names) == eval(case["want"], names), case["why"]

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shlex
 
 import pytest
 
@@ -22,7 +23,14 @@ def test_page(page, monkeypatch):
         == 0
     )
     text = page.read_text(encoding="utf-8")
-    for build in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
-        assert dc.analyze(dc.Build.from_toml(build)).mean > 0
+    for file in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+        if "\nparty = " in file:
+            assert (dc.Day if "\nfights = " in file else dc.Encounter).from_toml(file).simulate(
+                20
+            ).win > 0
+        else:
+            assert dc.analyze(dc.Build.from_toml(file)).mean > 0
+    for command in re.findall(r"^\$ (dice .*)", text, re.MULTILINE):
+        assert dc._native.command(shlex.split(command)) == 0
     for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (page.parent / link).exists(), link

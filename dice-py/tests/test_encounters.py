@@ -1,5 +1,6 @@
 """Encounters and monsters as Python shows them. Their arithmetic is tested in Rust."""
 
+import json
 import pickle
 from fractions import Fraction
 
@@ -59,13 +60,13 @@ def test_an_area_reaches_as_many_as_told():
             dc.monster("young red dragon", **options), target=[{"count": 9, "ac": 30}]
         ).mean
 
-    assert dealt(area=6) == 3 * dealt()
+    assert dealt(area=6) == 3 * dealt() == 6 * dealt(area=1)
 
 
 @pytest.mark.parametrize(
     ("keys", "key"),
     [
-        ({"focus": "nearest"}, "focus"),
+        ({"focus": "nearest"}, "focus.party"),
         ({"enemies": [{"attacks": DUELLIST["attacks"]}]}, "enemies[0].defences"),
         ({"party": [DUELLIST | {"atacks": []}]}, "party[0].atacks"),
     ],
@@ -74,3 +75,42 @@ def test_an_error_names_its_key(keys, key):
     with pytest.raises(dc.BuildError) as caught:
         duel().replace(**keys)
     assert caught.value.key == key
+
+
+def test_names_files_and_keys_make_a_game_night(tmp_path):
+    (tmp_path / "duellist.json").write_text(json.dumps(DUELLIST | {"level": 1}))
+    fight = dc.Encounter(
+        party=f"fighter 3, {tmp_path / 'duellist.json'}",
+        enemies=["2 wolves"],
+        waves={2: ["goblin"]},
+    )
+    assert (fight.difficulty.label, fight.difficulty.xp, fight.difficulty.budgets["low"]) == (
+        "low",
+        150,
+        200,
+    )
+    assert dc.Encounter.from_toml(fight.to_toml()) == fight
+    assert "Round 1" in str(fight.replay(seed=1)) and "<table" in fight.what_if(50)._repr_html_()
+    assert len(fight.simulate(50).plot().patches) == 4
+
+    day = dc.Day(
+        party=["fighter 3"],
+        fights=[["wolf"], "short_rest", {"enemies": "wolf", "surprised": "party"}],
+    )
+    odds = dc.Day.from_toml(day.to_toml()).simulate(50, seed=1)
+    assert pickle.loads(pickle.dumps(odds.fights[1])).creatures == odds.fights[1].creatures
+    assert odds.to_pandas()["left hit_dice"][0] <= 3
+
+
+def test_monsters_of_both_editions(tmp_path):
+    assert (len(dc.monsters(edition=2014)), dc.monster("ORC", edition=2014).challenge) == (
+        317,
+        Fraction(1, 2),
+    )
+    pack = dc.monster("wolf").replace(count=6)
+    assert len(dc.Encounter(party="fighter 9", enemies=pack).simulate(1).creatures) == 7
+    (tmp_path / "two.json").write_text(
+        '{"monster": [{"name": "Newt", "ac": [9], "hp": {"average": 5}}, {"name": "Ghost"}]}'
+    )
+    with pytest.warns(dc.NoteWarning, match="Ghost"):
+        assert [build.name for build in dc.load_all(tmp_path / "two.json")] == ["Newt"]

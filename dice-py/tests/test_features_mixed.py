@@ -1,5 +1,6 @@
 """Named features together, against the twin playing rules that are written here from the game's."""
 
+import os
 import random
 
 import pytest
@@ -77,7 +78,11 @@ FEATURES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(40))
+# The twin takes most of a minute over each of these, so they are left to `make check-all`.
+SLOW_SEEDS = set() if os.environ.get("THOROUGH") else {9, 13, 17, 20, 27, 30}
+
+
+@pytest.mark.parametrize("seed", sorted(set(range(40)) - SLOW_SEEDS))
 def test_three_to_five_features_equal_brute_force(seed):
     rng = random.Random(seed)
     picked = rng.sample(FEATURES, rng.randint(3, 5))

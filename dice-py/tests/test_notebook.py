@@ -97,7 +97,7 @@ def test_html_keeps_typed_names_as_text():
         page = Page(value._repr_html_())
         assert not page.tags & {"script", "style"} and "onload" not in page.attributes
         assert isinstance(value, dc.Dist) or HOSTILE in page.text
-        assert isinstance(value, dc.Roll) or "svg" in page.tags
+        assert isinstance(value, dc.Roll | dc.Build) or "svg" in page.tags
 
 
 def test_huge_things_are_summarised():

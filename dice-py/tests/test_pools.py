@@ -25,7 +25,7 @@ GAMES = [
 
 @pytest.mark.parametrize(("name", "case"), list(zip(GAMES, cases("pools"), strict=True)), ids=GAMES)
 def test_the_notebook_solves_each_game(name, case):
-    notebook = json.loads((ROOT / "examples/notebooks/twelve-games.ipynb").read_text("utf-8"))
+    notebook = json.loads((ROOT / "examples/notebooks/games.ipynb").read_text("utf-8"))
     cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     own = next(cell for cell in cells if cell.startswith(f"def {name}("))
     definition, _ = own.split("\n\n\n")

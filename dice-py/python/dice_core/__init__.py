@@ -18,11 +18,13 @@ from ._builds import (
     Target,
     build_schema,
     features,
+    load,
+    load_all,
     monster,
     monsters,
     presets,
 )
-from ._encounter import Encounter, EncounterOdds
+from ._encounter import Day, Encounter, estimate_challenge, how_many
 from ._errors import BuildError, DiceError, LimitError, NoteWarning, ParseError, UnreadableError
 from ._fight import Bestiary, Fight, Odds
 from ._native import VERSION as __version__
@@ -45,6 +47,8 @@ from ._native import (
     pool,
     variables,
 )
+from ._odds import DayOdds, EncounterOdds
+from ._play import Play, RerollPlay, best_play
 from ._plots import plot
 from ._progress import progress
 from ._records import (
@@ -55,6 +59,7 @@ from ._records import (
     ChoiceOption,
     Crossing,
     Die,
+    Difficulty,
     Face,
     Fairness,
     Fate,
@@ -64,14 +69,19 @@ from ._records import (
     Modifier,
     NextDice,
     Refusal,
+    Replay,
     RuleOfThumb,
     SweepRow,
     TallyRow,
     Term,
+    TurnStory,
     Usage,
+    Variation,
+    WhatIf,
 )
 from ._rolls import Message, Tally
 from ._sweep import SweepTable, sweep
+from ._words import Words
 
 __all__ = [
     "Analysis",
@@ -86,9 +96,12 @@ __all__ = [
     "Choice",
     "ChoiceOption",
     "Crossing",
+    "Day",
+    "DayOdds",
     "Deck",
     "DiceError",
     "Die",
+    "Difficulty",
     "Dist",
     "Encounter",
     "EncounterOdds",
@@ -111,9 +124,12 @@ __all__ = [
     "Odds",
     "Output",
     "ParseError",
+    "Play",
     "Policy",
     "Pool",
     "Refusal",
+    "Replay",
+    "RerollPlay",
     "Rider",
     "Roll",
     "Roller",
@@ -125,20 +141,29 @@ __all__ = [
     "TallyRow",
     "Target",
     "Term",
+    "TurnStory",
     "UnreadableError",
     "Usage",
+    "Variation",
+    "WhatIf",
+    "Words",
     "Worth",
     "__version__",
     "analyze",
     "anydice",
+    "best_play",
     "build_schema",
     "chain",
     "decimal",
     "director",
     "dist",
+    "estimate_challenge",
     "features",
     "fold",
+    "how_many",
     "ladder",
+    "load",
+    "load_all",
     "load_ipython_extension",
     "monster",
     "monsters",

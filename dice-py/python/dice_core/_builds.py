@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any, Union
 
 from . import _native
+from ._errors import warn_of
 from ._json import ask, make
 from ._records import FeatureInfo
-from ._values import HeldKeys, Keys
+from ._values import HeldKeys, Keys, ShownHeld
 
 
 class Attack(Keys):
@@ -32,17 +34,35 @@ class Rider(Keys):
 class Target(Keys):
     """name, count, ac, hp, saves, reduction, multiplier, least_damage, resistant, vulnerable,
     immune, condition_immune, flat_weakness, flat_resistance, legendary_resistance,
-    magic_resistance, initiative.
+    magic_resistance, initiative, size, type, rank, start_hp, and the rest of a creature's defences.
 
     >>> Target(ac=15, resistant="fire").to_dict()
     {'ac': 15, 'resistant': ['fire']}
     """
 
+    @property
+    def ac(self) -> int | str | None:
+        """Its armour class."""
+        return self.to_dict().get("ac")
 
-class Build(HeldKeys):
+    @property
+    def hp(self) -> int | str | None:
+        """Its hit points."""
+        return self.to_dict().get("hp")
+
+    @property
+    def saves(self) -> dict[str, int | str]:
+        """Its bonus to each save that it states."""
+        return dict(self.to_dict().get("saves", {}))
+
+
+class Build(HeldKeys, ShownHeld):
     """name, assumptions, level, variables, rounds, day, objective, target or targets, defences,
     attacks, riders, features, slots, attack_action, concentration_drop, counters, rules, policies,
-    rulings, left_out. A Build with defences, such as a monster, can stand for a target.
+    rulings, left_out, edition, count, challenge, xp. A sheet also has classes, subclasses, species,
+    scores, rolled_hp, armour, weapons, masteries, feats, spells and items.
+
+    A Build with defences, such as a monster, can stand for a target. Printed, it shows its working.
 
     >>> build = Build(target=Target(ac=16), attacks=[Attack(to_hit=7, damage="1d6+4")])
     >>> build.replace(rounds=3).to_dict()["rounds"]
@@ -96,6 +116,18 @@ class Build(HeldKeys):
         return tuple(self._call(list, "notes"))
 
     @property
+    def challenge(self) -> Fraction | None:
+        """A monster's challenge rating, as printed."""
+        challenge: Fraction | None = self._call(Fraction | None, "challenge")
+        return challenge
+
+    @property
+    def xp(self) -> int | None:
+        """The experience points that a monster is worth."""
+        xp: int | None = self._call(Any, "xp")
+        return xp
+
+    @property
     def name(self) -> str | None:
         """The build's name. `to_dict` has its other keys."""
         return self.to_dict().get("name")
@@ -110,7 +142,7 @@ TargetLike = Target | Build | Mapping[str, Any]
 def held(build: BuildLike) -> _native.Object:
     """The core's own build. One that came from a file knows its lines."""
     if isinstance(build, str | os.PathLike):
-        return Build.from_file(build)._core
+        return load(build)._core
     if isinstance(build, Build):
         return build._core
     if isinstance(build, Mapping):
@@ -127,24 +159,51 @@ def presets() -> dict[str, Build]:
     return {name: Build.preset(name) for name in ask(tuple[str, ...], "presets")}
 
 
-def monster(text: str, *, area: int | None = None) -> Build:
-    """Reads a pasted stat block, or gives one of the `monsters` by name.
+def load(path: str | os.PathLike[str]) -> Build:
+    """Reads a build file, a sheet, a stat block, a Foundry actor or a D&D Beyond character.
 
-    Its `notes` name all that is left out. An area reaches 2 creatures, unless `area` is given.
-
-    >>> monster("ogre").to_dict()["defences"]["hp"]
-    68
+    >>> import pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "newt.txt")
+    >>> _ = path.write_text("Newt\\nAC 12\\nHP 5")
+    >>> load(path).as_target().hp
+    5
     """
-    return Build._of(make("monster", text=text, area=area))
+    return Build._of(make("load", os.fspath(path)))
 
 
-def monsters() -> dict[str, Build]:
-    """The monsters that come with the package, by name.
+def load_all(path: str | os.PathLike[str]) -> list[Build]:
+    """Reads a file that holds several creatures. Each one that cannot be read gets a warning.
+
+    >>> import pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "bestiary.json")
+    >>> _ = path.write_text('{"monster": [{"name": "Newt", "ac": [12], "hp": {"average": 5}}]}')
+    >>> [build.name for build in load_all(path)]
+    ['Newt']
+    """
+    loaded = ask(dict, "load_all", os.fspath(path))
+    warn_of(loaded["faults"])
+    return [Build._of(held(keys)) for keys in loaded["builds"]]
+
+
+def monster(text: str, *, edition: int | None = None, area: int | None = None) -> Build:
+    """One of the `monsters` by name, in the rules of 2024 unless edition=2014; or a pasted stat block.
+
+    Its `notes` name all that is left out. An area reaches as many as its size says, unless `area` is given.
+
+    >>> monster("Young Green Dragon").challenge, monster("orc", edition=2014).xp
+    (Fraction(8, 1), 100)
+    """
+    return Build._of(make("monster", text=text, edition=edition, area=area))
+
+
+def monsters(*, edition: int = 2024) -> dict[str, Build]:
+    """The monsters of the SRD of 2024 or of 2014, by name.
 
     >>> monsters()["troll"].name
     'Troll'
     """
-    return {name: monster(name) for name in ask(tuple[str, ...], "monsters")}
+    names = ask(tuple[str, ...], "monsters", edition=edition)
+    return {name: monster(name, edition=edition) for name in names}
 
 
 def features() -> dict[str, FeatureInfo]:

@@ -4,7 +4,19 @@ import json
 from types import SimpleNamespace
 from typing import Any
 
-from . import _anydice, _errors, _frames, _json, _native, _pickle, _plots, _progress, _rolls
+from . import (
+    _anydice,
+    _errors,
+    _frames,
+    _json,
+    _native,
+    _pickle,
+    _play,
+    _plots,
+    _progress,
+    _rolls,
+    _words,
+)
 
 
 def _records(name: str, text: str) -> Any:
@@ -24,6 +36,8 @@ def connect() -> None:
             reduced=_pickle.reduced,
             records=_records,
             message=_rolls.Message._of,
+            words=_words.Words._of,
+            reroll_play=_play.RerollPlay._of,
             dump=_json.dump,
             plot_dist=_plots.dist,
             plot_heat=_plots.heat,

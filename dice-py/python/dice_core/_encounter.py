@@ -1,120 +1,176 @@
-"""Two sides that fight until one is out."""
+"""A party against enemies, in one fight or through a day of them."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
-from . import _frames, _plots
-from ._builds import Build, BuildLike, held
-from ._errors import warn_of
-from ._json import ask, make
-from ._methods import EncounterOddsMethods
-from ._native import Limits, decimal
-from ._pickle import restores
-from ._values import Immutable, Keys, ShownHeld
+from ._builds import Build, BuildLike, load
+from ._json import ask, given
+from ._native import Limits
+from ._odds import DayOdds, EncounterOdds
+from ._records import Difficulty, Replay, WhatIf
+from ._values import Keys
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+Side = BuildLike | Iterable[BuildLike]
+F = TypeVar("F", bound="_Filed")
 
 
-def _side(builds: BuildLike | Iterable[BuildLike]) -> list[Any]:
-    several = [builds] if isinstance(builds, Build | Mapping | str | os.PathLike) else builds
-    return [b if isinstance(b, Mapping) else Build._of(held(b)) for b in several]
+def _creature(one: BuildLike) -> Any:
+    if isinstance(one, os.PathLike):
+        return load(one)
+    if not isinstance(one, str | Build | Mapping):
+        raise TypeError(
+            f"a creature is a name, a Build, a dict or a path, not {type(one).__name__}"
+        )
+    return ask(list, "opened", name=one)[0] if isinstance(one, str) else one
 
 
-class Encounter(Keys):
-    """party, enemies, initiative, focus. Each side is a list of builds that have `defences`.
+def _side(side: Side) -> list[Any]:
+    if isinstance(side, str) and "\n" not in side and not os.path.isfile(side):
+        side = [name.strip() for name in side.split(",") if name.strip()]
+    several = [side] if isinstance(side, Build | Mapping | str | os.PathLike) else side
+    return [_creature(one) for one in several]
 
-    `initiative` is "rolled", "party_first" or "enemies_first". `focus` is "listed", "weakest" or
-    "random", or a dict with one for "party" and one for "enemies".
 
-    >>> from dice_core import Build, monster
-    >>> fighter = Build.preset("fighter_2024").replace(level=5)
-    >>> Encounter(party=[fighter], enemies=[monster("ogre")]).solve().win > 0.9
-    True
+def _opened(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """An encounter's keys, with each file read."""
+    opened = {key: _side(keys[key]) for key in ("party", "enemies") if keys.get(key) is not None}
+    if isinstance(keys.get("waves"), Mapping):
+        opened["waves"] = {round_: _side(wave) for round_, wave in keys["waves"].items()}  # type: ignore[assignment]
+    return given(**{**keys, **opened})
+
+
+class _Filed(Keys):
+    """Keys that have a file of their own."""
+
+    @classmethod
+    def from_file(cls: type[F], path: str | os.PathLike[str]) -> F:
+        """Reads a .toml or .json file. A creature in it may be a file from the same folder."""
+        return cls(**ask(dict, f"{cls._tag.lower()}_from_file", os.fspath(path)))
+
+    @classmethod
+    def from_toml(cls: type[F], text: str) -> F:
+        """Reads the text of a TOML file."""
+        return cls(**ask(dict, f"{cls._tag.lower()}_from_toml", text=text))
+
+    def to_toml(self) -> str:
+        """The text of a TOML file. Creatures that came from other files are written out in it."""
+        return ask(str, f"{self._tag.lower()}_to_toml", keys=self)
+
+
+class Encounter(_Filed):
+    """party, enemies, name, initiative, surprised, focus, spread, death_saves, waves, rounds.
+
+    A creature is a name such as "wizard 5" or "6 goblins", a Build, a dict or the path of a file.
+
+    >>> fight = Encounter(party=["fighter 3", "cleric 3"], enemies=["4 goblins", "wolf"])
+    >>> fight.difficulty.label, fight.simulate(1000, seed=1).win > 0.9
+    ('low', True)
     """
 
-    def __init__(
-        self,
-        *,
-        party: BuildLike | Iterable[BuildLike],
-        enemies: BuildLike | Iterable[BuildLike],
-        **keys: Any,
-    ) -> None:
-        super().__init__(party=_side(party), enemies=_side(enemies), **keys)
+    def __init__(self, *, party: Side, enemies: Side, **keys: Any) -> None:
+        super().__init__(**_opened({"party": party, "enemies": enemies, **keys}))
+
+    @property
+    def difficulty(self) -> Difficulty:
+        """The book's label for it, with its XP and the party's budgets."""
+        return ask(Difficulty, "difficulty", keys=self)
 
     def solve(self, *, limits: Limits | None = None) -> EncounterOdds:
         """The exact odds. A fight that is too large is refused; `simulate` may then serve."""
-        return EncounterOdds(self, None, limits)
+        return EncounterOdds(self.to_dict(), None, limits)
 
     def simulate(
         self, trials: int = 10_000, *, seed: str | int = 0, limits: Limits | None = None
     ) -> EncounterOdds:
         """The means of so many fights, played with seeded dice on all cores."""
-        return EncounterOdds(self, (trials, str(seed)), limits)
+        return EncounterOdds(self.to_dict(), (trials, str(seed)), limits)
+
+    def what_if(
+        self, trials: int = 2_000, *, seed: str | int = 0, limits: Limits | None = None
+    ) -> WhatIf:
+        """The same dice under other assumptions about spread, focus and surprise."""
+        return ask(WhatIf, "what_if", keys=self, trials=trials, seed=str(seed), limits=limits)
+
+    def replay(self, seed: str | int = 0) -> Replay:
+        """One fight, told turn by turn with each roll."""
+        return ask(Replay, "replay", keys=self, seed=str(seed))
 
     def kill_by_rounds(self, last: int, *, limits: Limits | None = None) -> tuple[Fraction, ...]:
         """The exact chance to fell the one enemy by each round, if it never strikes back."""
         return ask(tuple[Fraction, ...], "kill_by_rounds", keys=self, last=last, limits=limits)
 
 
-class EncounterOdds(Immutable, EncounterOddsMethods, ShownHeld):
-    """How an `Encounter` ends, from `solve` or `simulate`. A pickle holds the question alone.
+def _step(step: Any) -> Any:
+    if isinstance(step, Encounter):
+        return step
+    if isinstance(step, Mapping):
+        return _opened(step)
+    return step if isinstance(step, str) and step.lower().endswith("rest") else _side(step)
 
-    >>> import dice_core as dc
-    >>> odds = dc.Encounter(party=dc.monster("ogre"), enemies=dc.monster("hill giant")).solve()
-    >>> [fate.drops for fate in odds.creatures] == [odds.anyone_drops, odds.win]
+
+class Day(_Filed):
+    """party, fights, name. Hit points, Hit Dice, slots and uses carry over from fight to fight.
+
+    Each of `fights` is a list of enemies, "short_rest", "long_rest" or an Encounter's keys as a dict.
+
+    >>> day = Day(party=["fighter 4", "cleric 4"], fights=[["2 wolves"], "short_rest", ["ogre"]])
+    >>> odds = day.simulate(500, seed=1)
+    >>> odds.win <= odds.fights[1].win
     True
     """
 
-    _question: dict[str, Any]
+    def __init__(self, *, party: Side, fights: Iterable[Any], **keys: Any) -> None:
+        if isinstance(fights, str | Mapping):
+            raise TypeError("fights is a list, as in [['4 wolves'], 'short_rest', ['ogre']]")
+        super().__init__(party=_side(party), fights=[_step(step) for step in fights], **keys)
 
-    def __init__(
-        self, encounter: Encounter, simulation: tuple[int, str] | None, limits: Limits | None
-    ) -> None:
-        if simulation is None:
-            odds = make("solve_encounter", keys=encounter, limits=limits)
-        else:
-            trials, seed = simulation
-            odds = make(
-                "simulate_encounter", keys=encounter, trials=trials, seed=seed, limits=limits
-            )
-        changes = (limits or Limits())._changes()
-        question = {"encounter": encounter, "simulation": simulation, "limits": changes}
-        vars(self).update(_core=odds, _question=question)
-        warn_of(self.notes)
-
-    def _state(self) -> Any:
-        return self._question
-
-    def plot(
-        self, *, last: int | None = None, ax: Axes | None = None, label: str | None = None
-    ) -> Axes:
-        """Draws the chance that the fight is over by each round."""
-        chances = self.by_rounds(last or self._call(int, "usual_rounds"))
-        line = {label or "": list(enumerate(chances, 1))}
-        return _plots.lines("round", "chance that it is over", line, ax)
-
-    def to_pandas(self, *, exact: bool = False) -> Any:
-        """A DataFrame with a row for each creature."""
-        rows = [
-            {key: value for key, value in vars(fate).items() if key != "spent"}
-            | {f"spent {name}": mean for name, mean in fate.spent.items()}
-            for fate in self.creatures
-        ]
-        return _frames.frame(rows, exact)
-
-    def __repr__(self) -> str:
-        win, drops = decimal(self.win, 4), decimal(self.anyone_drops, 4)
-        return f"<EncounterOdds: win {win}, anyone_drops {drops}>"
+    def simulate(
+        self, trials: int = 10_000, *, seed: str | int = 0, limits: Limits | None = None
+    ) -> DayOdds:
+        """The means of so many days, played with seeded dice on all cores."""
+        return DayOdds(self.to_dict(), (trials, str(seed)), limits)
 
 
-def _answer_again(state: Any) -> EncounterOdds:
-    simulation = state["simulation"] and tuple(state["simulation"])
-    return EncounterOdds(Encounter(**state["encounter"]), simulation, Limits(**state["limits"]))
+def how_many(
+    party: Side,
+    monster: BuildLike,
+    *,
+    win: Fraction | float | None = None,
+    anyone_drops: Fraction | float | None = None,
+    anyone_dies: Fraction | float | None = None,
+    trials: int = 2_000,
+    seed: str | int = 0,
+    limits: Limits | None = None,
+    **keys: Any,
+) -> int:
+    """The most of one monster that keeps `win` above its bound, and the other two below theirs.
+
+    Other keys are an Encounter's. With `enemies`, the monsters join those.
+
+    >>> how_many(["fighter 3", "cleric 3"], "wolf", anyone_dies=0.1, seed=1) > 2
+    True
+    """
+    bounds = given(win=win, anyone_drops=anyone_drops, anyone_dies=anyone_dies)
+    return ask(
+        int,
+        "how_many",
+        keys=_opened({"party": party, "enemies": [], **keys}),
+        monster=_creature(monster),
+        risk={name: float(bound) for name, bound in bounds.items()},
+        trials=trials,
+        seed=str(seed),
+        limits=limits,
+    )
 
 
-restores("EncounterOdds", _answer_again)
+def estimate_challenge(monster: BuildLike) -> Fraction:
+    """The challenge rating of monsters in the SRD that deal and take about as much as this one.
+
+    >>> estimate_challenge("ogre")
+    Fraction(2, 1)
+    """
+    return ask(Fraction, "estimate_challenge", monster=_creature(monster))

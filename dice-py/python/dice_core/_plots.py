@@ -144,6 +144,21 @@ def lines(
     return _finish(ax)
 
 
+def bars(chart: Mapping[str, Any], title: str, ax: Axes | None) -> Axes:
+    """Draws one of the core's charts whose places have names."""
+    ax = axes(ax, chart["x"], chart["y"])
+    width = 0.8 / len(chart["lines"])
+    for place, line in enumerate(chart["lines"]):
+        names, values = zip(*line["points"], strict=True)
+        middles = [index - 0.4 + (place + 0.5) * width for index in range(len(names))]
+        drawn = ax.bar(middles, values, width, label=_literal(line["name"]))
+        ax.bar_label(drawn, [f"{value:.1%}" for value in values], fontsize="small")
+        ax.set_xticks(range(len(names)), [_literal(name) or "" for name in names])
+    ax.set_title(title)
+    ax.margins(y=0.15)
+    return _finish(ax)
+
+
 def kill_by_round(chances: Sequence[Fraction], ax: Axes | None, label: str | None) -> Axes:
     return lines("round", "chance to kill", {label or "": list(enumerate(chances, 1))}, ax)
 

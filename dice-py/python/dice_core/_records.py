@@ -294,7 +294,12 @@ class Fate(Record):
 
     drops: Fraction
     """
-    The chance that it is out at some time.
+    The chance that it is at 0 hit points at some time.
+    """
+
+    dies: Fraction
+    """
+    The chance that it dies.
     """
 
     dealt: Fraction
@@ -305,6 +310,11 @@ class Fate(Record):
     taken: Fraction
     """
     The damage that it takes, likewise.
+    """
+
+    hp_left: Fraction
+    """
+    Its hit points at the end.
     """
 
     spent: Mapping[str, Fraction]
@@ -331,7 +341,12 @@ class FateErrors(Record):
 
     drops: float
     """
-    The chance that it is out at some time.
+    The chance that it is at 0 hit points at some time.
+    """
+
+    dies: float
+    """
+    The chance that it dies.
     """
 
     dealt: float
@@ -342,6 +357,11 @@ class FateErrors(Record):
     taken: float
     """
     The damage that it takes, likewise.
+    """
+
+    hp_left: float
+    """
+    Its hit points at the end.
     """
 
     spent: Mapping[str, float]
@@ -395,27 +415,32 @@ class FeatureInfo(Record):
 @dataclass(frozen=True, kw_only=True)
 class Figures(Record):
     """
-    What is measured of an encounter: as means if `T` is `Fraction`, or as their standard errors.
+    What is measured of an encounter: as means if `T` is a fraction, or as their standard errors.
     """
 
     win: Fraction
     """
-    The chance that every enemy is out.
+    The chance that every enemy is out, and some of the party is not.
     """
 
     anyone_drops: Fraction
     """
-    The chance that some member of the party is out at some time.
+    The chance that some member of the party is at 0 hit points at some time.
+    """
+
+    anyone_dies: Fraction
+    """
+    The chance that some member of the party dies.
     """
 
     stalemate: Fraction
     """
-    The chance that the fight never ends, or in a simulation lasts over 1,000 rounds.
+    The chance that the fight is never decided, or not within its rounds.
     """
 
     mean_rounds: Fraction | None
     """
-    The number of rounds, the last included; `None` if there can be a stalemate.
+    The number of rounds, the last included. There is none if the fight can go on for ever.
     """
 
     creatures: Sequence[Fate]
@@ -427,27 +452,32 @@ class Figures(Record):
 @dataclass(frozen=True, kw_only=True)
 class StandardErrors(Record):
     """
-    What is measured of an encounter: as means if `T` is `Fraction`, or as their standard errors.
+    What is measured of an encounter: as means if `T` is a fraction, or as their standard errors.
     """
 
     win: float
     """
-    The chance that every enemy is out.
+    The chance that every enemy is out, and some of the party is not.
     """
 
     anyone_drops: float
     """
-    The chance that some member of the party is out at some time.
+    The chance that some member of the party is at 0 hit points at some time.
+    """
+
+    anyone_dies: float
+    """
+    The chance that some member of the party dies.
     """
 
     stalemate: float
     """
-    The chance that the fight never ends, or in a simulation lasts over 1,000 rounds.
+    The chance that the fight is never decided, or not within its rounds.
     """
 
     mean_rounds: float | None
     """
-    The number of rounds, the last included; `None` if there can be a stalemate.
+    The number of rounds, the last included. There is none if the fight can go on for ever.
     """
 
     creatures: Sequence[FateErrors]
@@ -491,6 +521,12 @@ class Handicap(ShownRecord):
     """
     How extreme the pairing of roles is, from 0 to 1. It always counts in pairing.
     """
+
+
+Label: TypeAlias = Literal["low", "moderate", "high", "beyond"]
+"""
+What the book calls an encounter. `Difficulty` has an example.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -829,6 +865,33 @@ class TrafficReport(ShownRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TurnStory(Record):
+    """
+    One creature's turn in a `Replay`, which has an example.
+    """
+
+    round: int
+    """
+    The round, from 1.
+    """
+
+    creature: str
+    """
+    Whose turn it is.
+    """
+
+    hp: int
+    """
+    Its hit points as the turn starts.
+    """
+
+    events: Sequence[str]
+    """
+    What happens, with each roll, and what the foes do just after.
+    """
+
+
+@dataclass(frozen=True, kw_only=True)
 class Unit(Record):
     """
     One unit of a team. Which unit it is never matters. In JSON it may be just its level.
@@ -878,10 +941,59 @@ When an optional rule or a rider is used.
 """
 
 
+@dataclass(frozen=True, kw_only=True)
+class Variation(Record):
+    """
+    One row of a `WhatIf`, which has an example.
+    """
+
+    assumption: str
+    """
+    What is different, in words.
+    """
+
+    win: Fraction
+    """
+    The chance that the party wins.
+    """
+
+    anyone_drops: Fraction
+    """
+    The chance that some member of it drops.
+    """
+
+    anyone_dies: Fraction
+    """
+    The chance that some member of it dies.
+    """
+
+
 Verdict: TypeAlias = Literal["too_few_rolls", "fair", "suspicious"]
 """
 What a `Fairness` test says.
 """
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhatIf(ShownRecord):
+    """
+    How far the odds of an encounter move when one assumption changes.
+    """
+
+    trials: int
+    """
+    The number of fights behind each row.
+    """
+
+    rows: Sequence[Variation]
+    """
+    The encounter as it is stated, and then with each change.
+    """
+
+    missing: Sequence[str]
+    """
+    What the creatures lack that could change the result.
+    """
 
 
 Window: TypeAlias = Literal[
@@ -895,6 +1007,13 @@ Window: TypeAlias = Literal[
     "damage_dealt",
     "turn_end",
     "off_turn",
+    "after_foe_turn",
+    "foe_turn_start",
+    "damaged",
+    "dropping",
+    "death",
+    "spell_cast",
+    "short_rest",
 ]
 """
 A moment at which rules apply. A rule sees only what its window has revealed.
@@ -1140,6 +1259,33 @@ class Die(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Difficulty(ShownRecord):
+    """
+    How hard the book says that an encounter is.
+    """
+
+    label: Label
+    """
+    The least label whose budget holds the experience points.
+    """
+
+    xp: int
+    """
+    The experience points of all the enemies, waves included.
+    """
+
+    budgets: Mapping[str, int]
+    """
+    The party's budgets, under `low`, `moderate` and `high`.
+    """
+
+    estimated: Sequence[str]
+    """
+    The enemies that have no printed challenge rating, and were given an estimate.
+    """
+
+
+@dataclass(frozen=True, kw_only=True)
 class Fairness(Record):
     """
     Pearson's chi-squared test of one kind of die; see `Tally::fairness`.
@@ -1357,6 +1503,33 @@ class Refusal(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Replay(ShownRecord):
+    """
+    One fight, with each roll. It is the first of those that a simulation plays from the same seed.
+    """
+
+    opening: Sequence[str]
+    """
+    The order of the turns, and whatever else comes before the first.
+    """
+
+    turns: Sequence[TurnStory]
+    """
+    Each turn that was taken.
+    """
+
+    ending: str
+    """
+    Who won, and what state the party is in.
+    """
+
+    win: bool
+    """
+    Whether the party won.
+    """
+
+
+@dataclass(frozen=True, kw_only=True)
 class RuleOfThumb(Record):
     """
     What a simple habit costs; see `Analysis::rules_of_thumb`.
@@ -1395,6 +1568,9 @@ class SweepTable(ShownRecord):
 Usage._kind = "usage"
 Card._kind = "card"
 SweepTable._kind = "sweep"
+Difficulty._kind = "difficulty"
+Replay._kind = "replay"
+WhatIf._kind = "what_if"
 Odds._kind = "odds"
 ArenaReport._kind = "arena"
 Handicap._kind = "handicap"

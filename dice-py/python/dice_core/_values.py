@@ -19,7 +19,8 @@ class _Tagged:
         super().__init_subclass__()
         package, *modules = cls.__module__.split(".")
         # A user's subclass keeps its parent's tag, and must not take over its loader.
-        if package == "dice_core" and modules[0] not in ("_values", "_methods"):
+        is_a_base = modules[:1] in (["_values"], ["_methods"]) or cls.__name__.startswith("_")
+        if package == "dice_core" and not is_a_base:
             cls._publish(*modules)
 
     @classmethod
