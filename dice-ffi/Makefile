@@ -13,6 +13,7 @@ else
 endif
 
 LIB := $(DESTDIR)$(PREFIX)/lib
+DOC := $(DESTDIR)$(PREFIX)/share/doc/dice_core
 FILL := sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@SHARED@|$(SHARED)|'
 STRICT := -g -Wall -Wextra -Werror -pedantic -I../include
 LINK := -L$(OUT)/lib -ldice_core -Wl,-rpath,$(OUT)/lib -lm
@@ -24,7 +25,8 @@ GOLDEN := ../dice-core/tests/cases/golden-rolls.json
 
 install:
 	cargo build --quiet --release --locked -p dice-ffi
-	install -d "$(DESTDIR)$(PREFIX)/include" "$(LIB)/pkgconfig" "$(LIB)/cmake/dice_core"
+	install -d "$(DESTDIR)$(PREFIX)/include" "$(LIB)/pkgconfig" "$(LIB)/cmake/dice_core" "$(DOC)"
+	install -m 644 ../LICENSE-* ../NOTICE "$(DOC)"
 	install -m 644 ../include/dice_core.h "$(DESTDIR)$(PREFIX)/include"
 	install -m 644 $(TARGET)/release/libdice_ffi.a "$(LIB)/libdice_core.a"
 	install -m 755 $(TARGET)/release/libdice_ffi.$(SUFFIX) "$(LIB)/$(SHARED)"
@@ -45,6 +47,7 @@ test: programs
 	$(OUT)/manual2 | grep -F 'Hits AC '
 	for name in $(TESTS); do $(OUT)/$$name $(GOLDEN) || exit; done
 	$(OUT)/dpr | grep -F '187/40'
+		$(OUT)/fight | grep -F Wight
 	$(OUT)/game_loop | grep -F "swings landed"
 	$(OUT)/dice_bot friday < tests/chat.txt | diff - tests/chat.expected
 

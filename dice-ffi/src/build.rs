@@ -1,8 +1,8 @@
 //! Builds and sweeps.
 
 use dice_core::Build;
-use dice_core::request::Overrides;
-use dice_core::{Feature, Limits, Sweep};
+use dice_core::request::{Loaded, Overrides, show};
+use dice_core::{Feature, Fraction, Limits, Sweep};
 
 use crate::boundary::{dice_str, to_json};
 use crate::limits::or_default;
@@ -58,6 +58,20 @@ exports! {
     fn dice_build_monster(text: &str) -> Build { Build::monster(text)? }
     /// A list of the monsters' names.
     fn dice_monsters_json() -> String { to_json(Vec::from_iter(Build::monsters()))? }
+        /// As dice_build_monster(), in the edition of 2014 or 2024.
+    fn dice_build_monster_of(text: &str, edition: u32) -> Build { Build::monster_of(text, edition)? }
+    /// A list of the names of an edition's monsters.
+    fn dice_monsters_of_json(edition: u32) -> String { to_json(Build::monsters_of(edition)?)? }
+    /// Reads the text of a build file, a stat block, a Foundry actor or a D&D Beyond character.
+    fn dice_build_read(text: &str) -> Build { Build::read_one(text)? }
+    /// The same from a file.
+    fn dice_build_load(path: &str) -> Build { Build::load(path)? }
+    /// {builds, faults} of a file that holds several creatures.
+    fn dice_build_load_all_json(path: &str) -> String { to_json(Loaded::new(Build::load_all(path)?)?)? }
+    /// The challenge rating of monsters in the SRD that deal and take about as much as this one.
+    fn dice_build_estimate_challenge(build: &Build) -> Fraction { build.estimate_challenge()? }
+    /// Its numbers, and for a sheet where each comes from, in the `form` "text", "html" or "json".
+    fn dice_build_view(build: &Build, form: &str) -> String { show(build, form.parse()?)? }
     /// A copy in which `@name` stands for this number or notation, as `area` does in a monster.
     fn dice_build_with_variable(build: &Build, name: &str, value: &str) -> Build {
         build.clone().variable(name, value)

@@ -111,6 +111,8 @@ exports! {
     fn dice_dist_lowest(dist: &Dist, other: &Dist) -> Dist { dist.lowest(other)? }
     /// The chance that `dist` is strictly greater than `other`.
     fn dice_dist_beats(dist: &Dist, other: &Dist) -> Fraction { dist.beats(other)? }
+        /// The table that is 1 where a comparison such as ">=" holds, and else 0.
+    fn dice_dist_compare(dist: &Dist, sign: &str, other: &Dist) -> Dist { dist.compare(sign.parse()?, other)? }
     /// Whether every outcome has the same chance in both.
     fn dice_dist_equal(dist: &Dist, other: &Dist) -> bool { dist == other }
     /// Each outcome times `factor`.

@@ -21,6 +21,7 @@ mod host;
 mod joint;
 mod ladder;
 mod limits;
+mod play;
 mod pools;
 mod roll;
 mod solved;

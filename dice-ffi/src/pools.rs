@@ -18,6 +18,18 @@ struct Callback<'a> {
     start: &'a [i64],
     step: Step,
     user: *mut c_void,
+    is_highest_first: bool,
+}
+
+impl Callback<'_> {
+    fn odds(mut self, pools: &[Option<&Pool>], limits: Option<&Limits>) -> Result<Joint> {
+        let pools = pools.iter().map(|pool| Ok(need(*pool)?.clone()));
+        evaluate_with(
+            &mut self,
+            &pools.collect::<Result<Vec<_>>>()?,
+            &or_default(limits),
+        )
+    }
 }
 
 impl Evaluator for Callback<'_> {
@@ -26,6 +38,10 @@ impl Evaluator for Callback<'_> {
 
     fn start(&self) -> Vec<i64> {
         self.start.to_vec()
+    }
+
+    fn is_highest_first(&self) -> bool {
+        self.is_highest_first
     }
 
     fn step(&mut self, state: &Vec<i64>, face: i64, counts: &[u64]) -> Result<Vec<i64>> {
@@ -153,18 +169,47 @@ exports! {
     ) -> Joint {
         // SAFETY: the caller gives `count` pools and `parts` integers.
         let (pools, start) = unsafe { (slice(pools, count)?, slice(start, parts)?) };
-        let pools = pools
-            .iter()
-            .map(|pool| Ok(need(*pool)?.clone()))
-            .collect::<Result<Vec<_>>>()?;
-        evaluate_with(
-            &mut Callback {
-                start,
-                step: need(step)?,
-                user,
-            },
-            &pools,
-            &or_default(limits),
-        )?
+                Callback { start, step: need(step)?, user, is_highest_first: false }.odds(pools, limits)?
+    }
+    /// As dice_fold(), from the highest face.
+    fn dice_fold_from_highest(
+        pools: *const Option<&Pool>,
+        count: usize,
+        start: *const i64,
+        parts: usize,
+        step: Option<extern "C" fn(user: *mut c_void, state: *mut i64, face: i64, counts: *const u64) -> bool>,
+        user: *mut c_void,
+        limits: Option<&Limits>,
+    ) -> Joint {
+        // SAFETY: the caller gives `count` pools and `parts` integers.
+        let (pools, start) = unsafe { (slice(pools, count)?, slice(start, parts)?) };
+        Callback { start, step: need(step)?, user, is_highest_first: true }.odds(pools, limits)?
+    }
+    /// Like dice, of which the number is rolled first.
+    fn dice_pool_varying(die: &Dist, count: &Dist) -> Pool { Pool::varying(die, count)? }
+    /// Dice that are sure to show these `count` faces.
+    fn dice_pool_fixed(faces: *const i64, count: usize) -> Pool {
+        // SAFETY: the caller gives `count` of them.
+        Pool::fixed(unsafe { slice(faces, count)? }.iter().copied())
+    }
+    /// Another roll of these dice, in which each that shows one of `count` faces adds one more die,
+    /// up to `depth` times. A negative depth is the usual one.
+    fn dice_pool_exploding(pool: &Pool, faces: *const i64, count: usize, depth: i32) -> Pool {
+        // SAFETY: the caller gives `count` of them.
+        pool.exploding(unsafe { slice(faces, count)? }.iter().copied(), depth.try_into().ok())?
+    }
+    /// Of each face, as many dice as the pool with more of it has.
+    fn dice_pool_union(pool: &Pool, other: &Pool) -> Pool { pool.union(other) }
+    /// A measure that is always this number.
+    fn dice_measure_constant(value: i64) -> Measure { value.into() }
+    /// Two measures of the same roll, joined by "+", "-", "*", "//" or a comparison such as ">=".
+    fn dice_measure_combine(measure: &Measure, sign: &str, other: &Measure) -> Measure {
+        match sign {
+            "+" => measure.plus(other),
+            "-" => measure.minus(other),
+            "*" => measure.times(other),
+            "//" => measure.div_floor(other),
+            _ => measure.compare(sign.parse()?, other),
+        }
     }
 }

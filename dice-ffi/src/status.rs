@@ -179,7 +179,7 @@ pub extern "C" fn dice_last_error_span_end() -> usize {
     last(|error| error.span.end).unwrap_or(0)
 }
 
-/// The library's version, such as "0.2.0".
+/// The library's version, such as "0.3.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn dice_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -237,7 +237,7 @@ static void encounters(void) {
     CHECK(!dice_encounter_odds_by_rounds_json(exact, 2, &json) && has(json, "[\"3/4\",\"15/16\"]"));
     CHECK(!dice_encounter_odds_errors_by_rounds_json(exact, 2, &json) && has(json, "null"));
     CHECK(!dice_encounter_odds_notes_json(exact, &json) && has(json, "[]"));
-    CHECK(!dice_encounter_odds_tactics(exact, &text) && has(text, "best chance to win"));
+    CHECK(!dice_encounter_odds_tactics(exact, &text) && has(text, "very best choices"));
     CHECK(!dice_encounter_kill_by_rounds_json(duel, 2, NULL, &json) && has(json, "[\"1/2\",\"3/4\"]"));
     OK(dice_encounter_simulate(duel, 100, "friday", NULL, &rough));
     CHECK(!dice_encounter_odds_standard_errors_json(rough, &json) && has(json, "\"win\":0.04"));
