@@ -20,7 +20,8 @@ dist: node_modules/ready js/native_bg.wasm
 	rm -rf dist
 	npx tsc --emitDeclarationOnly
 	npx tsc --declaration false --removeComments
-	cp js/native.js js/native_bg.wasm ../LICENSE-* dist
+	cp js/native.js js/native_bg.wasm ../LICENSE-* ../NOTICE dist
+	for year in 2014 2024; do cp ../dice-core/src/monster/shipped/$$year.toml dist/monsters-$$year.toml; done
 
 npm: dist
 	rm -rf $(TARGET)/npm && mkdir -p $(TARGET)/npm

@@ -1,6 +1,6 @@
 // Builds are plain objects with the keys of the build file.
 
-import { known, optionalCount, string } from "./convert.js";
+import { string } from "./convert.js";
 import { BuildMethods } from "./generated/methods.js";
 import type { FeatureInfo } from "./generated/records.js";
 import { type Keywords, ask, wrappers } from "./held.js";
@@ -18,7 +18,8 @@ export function held(build: Build): HeldBuild {
   return ask("build", { keys: build }) as HeldBuild;
 }
 
-function keysOf(name: string, keywords: Keywords): Build {
+/** @internal */
+export function keysOf(name: string, keywords: Keywords): Build {
   return (ask(name, keywords) as HeldBuild).call("keys") as Build;
 }
 
@@ -32,6 +33,15 @@ export const Build = {
   /** An error names the key and the line. */
   fromToml: (text: string): Build => keysOf("build_from_toml", { text: string("text", text) }),
   fromJson: (text: string): Build => keysOf("build_from_json", { text: string("text", text) }),
+  /** Reads the text of a build file, a stat block, a Foundry actor or a D&D Beyond character. */
+  read: (text: string): Build => keysOf("read", { text: string("text", text) }),
+  /** Likewise for a file that holds several. `faults` has a message for each that could not be read. */
+  readAll: (text: string): { builds: Build[]; faults: string[] } =>
+    ask("read_all", { text: string("text", text) }) as { builds: Build[]; faults: string[] },
+  /** Its numbers as lines of text, and for a sheet where each comes from. */
+  toText: (build: Build): string => held(build).toText(),
+  /** The same as a fragment of HTML. Users' text is escaped. */
+  toHtml: (build: Build): string => held(build).toHtml(),
   /** One of the `presets`. Its key `assumptions` says what it takes for granted. */
   preset: (name: string): Build => keysOf("preset", { name: string("name", name) }),
   toToml: (build: Build): string => held(build).call("to_toml") as string,
@@ -48,26 +58,6 @@ export const Build = {
  */
 export function presets(): Record<string, Build> {
   return Object.fromEntries((ask("presets") as string[]).map((name) => [name, Build.preset(name)]));
-}
-
-/**
- * Reads a pasted stat block, or gives one of the `monsters` by name. `Build.notes` names all that
- * is left out. An area reaches two creatures, unless `area` is given.
- * @example
- * assert.equal(dc.monster("ogre").defences.hp, 68);
- */
-export function monster(text: string, options: { area?: number } = {}): Build {
-  const area = optionalCount("area", known(options, "area").area);
-  return keysOf("monster", { text: string("text", text), area });
-}
-
-/**
- * The monsters that come with the package, by name.
- * @example
- * assert.equal(dc.monsters().troll.name, "Troll");
- */
-export function monsters(): Record<string, Build> {
-  return Object.fromEntries((ask("monsters") as string[]).map((name) => [name, monster(name)]));
 }
 
 /**

@@ -6,12 +6,13 @@ import {
   known,
   pairs,
   safe,
+  string,
   whole,
   wholeList,
   wholes,
 } from "./convert.js";
 import type { Fraction } from "./fraction.js";
-import { DistMethods, JointMethods } from "./generated/methods.js";
+import { DistMethods, JointMethods, WordsMethods } from "./generated/methods.js";
 import { Handle, borrow } from "./handle.js";
 import { Held, ask, ofClass, restoring, wrappers } from "./held.js";
 import { failure } from "./host.js";
@@ -22,7 +23,17 @@ export type Outcome = number | readonly number[];
 /** A table, or an outcome that is certain. */
 export type Next = Dist | Joint | Outcome;
 /** The table of such outcomes. */
-export type Odds<T> = T extends number | Dist ? Dist : Joint;
+export type Odds<T> = T extends number | Dist ? Dist : T extends string ? Words : Joint;
+export type Comparison = "<" | "<=" | "==" | "!=" | ">=" | ">";
+
+/** The table of what a callback gave for each outcome of `joint`, in order. */
+function gathered(joint: Joint, targets: unknown[]): Dist | Joint | Words {
+  if (targets.every((target) => typeof target === "string"))
+    return joint.call("words", { targets }) as Words;
+  const shape = new Shape();
+  const lists = targets.map((target) => Array.from(shape.read(target)));
+  return shape.odds(() => (joint.call("map", { targets: lists }) as Joint).native.again());
+}
 
 /**
  * The exact distribution of an integer. Operands are independent, so `d.plus(d)` is two rolls.
@@ -78,12 +89,16 @@ export class Dist extends DistMethods {
     return this.call("beats", {}, this.#operand(other)) as Fraction;
   }
 
-  map(f: (outcome: number) => number): Dist {
-    const targets = wholeList(
-      "a mapped outcome",
-      this.outcomes().map((outcome) => f(outcome)),
-    );
-    return this.call("map", { targets }) as Dist;
+  /** The table that is 1 where the comparison with `other` holds, and else 0. */
+  compare(sign: Comparison, other: Dist | number): Dist {
+    return this.call("compare", { sign: string("sign", sign) }, this.#operand(other)) as Dist;
+  }
+
+  map<T extends Outcome | string>(f: (outcome: number) => T): Odds<T> {
+    const targets = this.outcomes().map((outcome) => f(outcome));
+    if (targets.some((target) => typeof target === "string" || Array.isArray(target)))
+      return gathered(this.call("joint") as Joint, targets) as Odds<T>;
+    return this.call("map", { targets: wholeList("a mapped outcome", targets) }) as Odds<T>;
   }
 
   /** The distribution given that `condition` holds. */
@@ -142,10 +157,11 @@ export class Joint extends JointMethods {
     return this.call("chance", { holds: this.#holds(condition) }) as Fraction;
   }
 
-  map<T extends Outcome>(f: (outcome: number[]) => T): Odds<T> {
-    const shape = new Shape();
-    const targets = this.outcomes().map((outcome) => Array.from(shape.read(f(outcome))));
-    return shape.odds(() => (this.call("map", { targets }) as Joint).native.again()) as Odds<T>;
+  map<T extends Outcome | string>(f: (outcome: number[]) => T): Odds<T> {
+    return gathered(
+      this,
+      this.outcomes().map((outcome) => f(outcome)),
+    ) as Odds<T>;
   }
 
   /** The table given that `condition` holds. */
@@ -174,6 +190,27 @@ export class Joint extends JointMethods {
 
   #holds(condition: (outcome: number[]) => unknown): boolean[] {
     return this.outcomes().map((outcome) => Boolean(condition(outcome)));
+  }
+}
+
+/**
+ * The exact distribution of a word. `map` gives one when its function gives text.
+ * @example
+ * assert.equal(`${dc.dist("d20").map((face) => (face > 8 ? "hit" : "miss")).prob("hit")}`, "3/5");
+ */
+export class Words extends WordsMethods {
+  static {
+    wrappers.Words = (handle): Words => new Words(handle);
+  }
+
+  /** The table that `save` gave this for, in any language. */
+  static restore(saved: string, options: LimitOptions = {}): Words {
+    return ask("restore_words", restoring(saved, options)) as Words;
+  }
+
+  /** Each possible word with its chance. */
+  items(): [string, Fraction][] {
+    return this.outcomes().map((word) => [word, this.prob(word)]);
   }
 }
 

@@ -3,7 +3,7 @@
 import { describe, json, known, optionalJson, string } from "./convert.js";
 import { answers } from "./generated/shapes.js";
 import { Handle } from "./handle.js";
-import { failure } from "./host.js";
+import { DiceError, failure } from "./host.js";
 import type { LimitOptions } from "./limits.js";
 import { Native } from "./native.js";
 import { type Shape, read } from "./read.js";
@@ -41,9 +41,59 @@ function invoke(
 
 let functions: Native | undefined;
 
+/**
+ * Where files can be read at once, this loads the monsters. It takes itself away when it has.
+ * @internal
+ */
+export const shelf: { fill?: () => void } = {};
+
 /** Calls a function of the core. */
 export function ask(name: string, keywords: Keywords = {}, ...lent: Held[]): unknown {
-  return invoke("Functions", () => (functions ??= Native.package()), name, keywords, lent);
+  try {
+    return invoke("Functions", () => (functions ??= Native.package()), name, keywords, lent);
+  } catch (error) {
+    if (!shelf.fill || !needsMonsters(error)) throw error;
+    shelf.fill();
+    return ask(name, keywords, ...lent);
+  }
+}
+
+/**
+ * Whether an error says that `loadMonsters` must be awaited first.
+ * @example
+ * assert.equal(dc.needsMonsters(new Error("something else")), false);
+ */
+export function needsMonsters(error: unknown): boolean {
+  return error instanceof DiceError && error.hint?.includes("loadMonsters") === true;
+}
+
+/** A record that the core can show. */
+export interface Viewable {
+  toText(): string;
+  /** A fragment of HTML. Users' text is escaped. */
+  toHtml(): string;
+  toString(): string;
+}
+
+export function viewable<T extends object>(kind: string, record: T): T & Viewable {
+  const snake = (key: string): string =>
+    key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const inCoreSpelling = (_: string, value: unknown): unknown =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).map(([key, own]) => [snake(key), own]))
+      : value;
+  const view = (form: string) => ({
+    value: () =>
+      ask("view", {
+        record: { [kind]: JSON.parse(json(record), inCoreSpelling) as unknown },
+        form,
+      }),
+  });
+  return Object.defineProperties(record, {
+    toText: view("text"),
+    toHtml: view("html"),
+    toString: view("text"),
+  }) as T & Viewable;
 }
 
 /** The arguments of a `restore`. With no limits, state keeps those that it was saved with. */

@@ -2,37 +2,58 @@
 
 import {
   type ByOutcome,
+  type Exact,
   count,
   json,
+  string,
+  whole,
+  wholeList,
   known,
   optionalCount,
   optionalJson,
   pairs,
   safe,
 } from "./convert.js";
-import { Dist, type Joint, type Next, type Odds, type Outcome, Shape } from "./dist.js";
+import {
+  type Comparison,
+  Dist,
+  type Joint,
+  type Next,
+  type Odds,
+  type Outcome,
+  Shape,
+} from "./dist.js";
 import { HandsMethods, MeasureMethods, PoolMethods } from "./generated/methods.js";
+import { Handle } from "./handle.js";
 import { type Keywords, ask, ofClass, wrappers } from "./held.js";
 import { failure } from "./host.js";
 import type { LimitOptions } from "./limits.js";
 import * as native from "./native.js";
 import { type DepthOptions, parse } from "./notation.js";
+import { RerollPlay, scoreText } from "./play.js";
 
 /**
- * A pool of the dice in some notation, or of so many dice with one distribution.
+ * A pool of the dice in some notation, of a list of faces, or of so many dice with one distribution.
  * @example
  * assert.equal(`${dc.odds(dc.pool("5d6").largestSet()).prob(5)}`, "1/1296");
  */
 export function pool(notation: string, options?: LimitOptions & DepthOptions): Pool;
-export function pool(die: Dist, dice?: number): Pool;
-export function pool(dice: string | Dist, more?: (LimitOptions & DepthOptions) | number): Pool {
+export function pool(die: Dist, dice?: number | Dist): Pool;
+export function pool(faces: readonly number[]): Pool;
+export function pool(
+  dice: string | Dist | readonly number[],
+  more?: (LimitOptions & DepthOptions) | number | Dist,
+): Pool {
+  if (Array.isArray(dice)) return ask("fixed_pool", { faces: wholeList("a face", dice) }) as Pool;
+  if (dice instanceof Dist && more instanceof Dist)
+    return dice.call("varying_pool", {}, more) as Pool;
   if (dice instanceof Dist) return dice.call("pool", { count: count("dice", more ?? 1) }) as Pool;
   const { limits, explodeDepth } = known(
     (more ?? {}) as LimitOptions & DepthOptions,
     "limits",
     "explodeDepth",
   );
-  return parse(dice, { limits }).call("pool", {
+  return parse(dice as string, { limits }).call("pool", {
     depth: optionalCount("explodeDepth", explodeDepth),
   }) as Pool;
 }
@@ -41,6 +62,40 @@ export function pool(dice: string | Dist, more?: (LimitOptions & DepthOptions) |
 export class Pool extends PoolMethods {
   static {
     wrappers.Pool = (handle): Pool => new Pool(handle);
+  }
+
+  /** The dice that show one of these faces, or the cards that have one of these names. */
+  only(faces: Iterable<number | string>): Pool {
+    const numbers = Array.from(faces, (face) =>
+      typeof face === "string" ? this.call("face", { name: face }) : face,
+    );
+    return this.call("only", { faces: wholeList("faces", numbers) }) as Pool;
+  }
+
+  /** Another roll of these dice, in which each that shows one of `faces` adds one more die, up to `depth` times. */
+  exploding(faces: Iterable<number>, options: { depth?: number } = {}): Pool {
+    const depth = optionalCount("depth", known(options, "depth").depth);
+    return this.call("exploding", { faces: wholeList("faces", faces), depth }) as Pool;
+  }
+
+  /**
+   * The best dice to keep, if the others may be rolled again. `score` takes the faces, ascending.
+   * `mostDice` limits how many are rolled again in all.
+   * @example
+   * const sum = (faces) => faces.reduce((a, b) => a + b);
+   * assert.equal(`${dc.pool("5d6").bestRerolls(sum, 2).value}`, "70/3");
+   */
+  bestRerolls(
+    score: (faces: number[]) => Exact | boolean,
+    rerolls = 1,
+    options: { mostDice?: number } = {},
+  ): RerollPlay {
+    const [times, most] = [
+      count("rerolls", rerolls),
+      optionalCount("mostDice", known(options, "mostDice").mostDice),
+    ];
+    const of = (faces: BigInt64Array): string => scoreText(score(Array.from(faces, safe)));
+    return new RerollPlay(Handle.kept(() => native.best_rerolls(this.native, { of }, times, most)));
   }
 
   /** The sizes of all groups of two or more like faces, largest first. */
@@ -55,7 +110,7 @@ export class Pool extends PoolMethods {
   }
 }
 
-/** Something to read off a pool. `odds` gives its table. */
+/** Something to read off a pool. `odds` gives its table. Arithmetic on measures is on the same roll. */
 export class Measure<T extends Outcome = number> extends MeasureMethods {
   static {
     wrappers.Measure = (handle): Measure => new Measure(handle);
@@ -63,21 +118,61 @@ export class Measure<T extends Outcome = number> extends MeasureMethods {
 
   /** Only for the type checker. */
   declare protected readonly outcome: T;
+
+  plus(other: Measure | number): Measure {
+    return this.#with("plus", other);
+  }
+
+  minus(other: Measure | number): Measure {
+    return this.#with("minus", other);
+  }
+
+  times(other: Measure | number): Measure {
+    return this.#with("times", other);
+  }
+
+  /** The quotient, rounded down. */
+  divFloor(other: Measure | number): Measure {
+    return this.#with("div_floor", other);
+  }
+
+  /** 1 on a roll where the comparison holds, and else 0. */
+  compare(sign: Comparison, other: Measure | number): Measure {
+    return this.#with("compare", other, { sign: string("sign", sign) });
+  }
+
+  #with(name: string, other: Measure | number, keywords: Keywords = {}): Measure {
+    const operand =
+      other instanceof Measure
+        ? other
+        : (this.call("constant", { value: whole("an operand", other) }) as Measure);
+    return this.call(name, keywords, operand) as Measure;
+  }
 }
 
 class Hands extends HandsMethods {}
 wrappers.Hands = (handle): Hands => new Hands(handle);
 
 /**
- * Cards, by the number of each face.
+ * Cards, by the number of each face, or of each name.
  * @example
  * assert.equal(`${dc.odds(new dc.Deck({ 1: 2, 2: 2 }).deal(2).largestSet()).prob(2)}`, "1/3");
  */
 export class Deck {
   readonly #deck: string;
+  readonly #hasNames: boolean;
 
-  constructor(cards: ByOutcome<number>, options: LimitOptions = {}) {
-    this.#deck = json({ cards: pairs(cards), ...known(options, "limits") });
+  constructor(
+    cards:
+      ByOutcome<number> | Readonly<Record<string, number>> | Iterable<readonly [string, number]>,
+    options: LimitOptions = {},
+  ) {
+    const all = pairs(cards as ByOutcome<number>) as [unknown, number][];
+    this.#hasNames = all.some(([face]) => typeof face === "string" && Number.isNaN(Number(face)));
+    this.#deck = json({
+      cards: this.#hasNames ? all.map(([name, copies]) => [String(name), copies]) : all,
+      ...known(options, "limits"),
+    });
     this.deal(0);
   }
 
@@ -92,7 +187,7 @@ export class Deck {
       ...(JSON.parse(this.#deck) as Keywords),
       sizes: sizes.map((size) => count("a size", size)),
     };
-    const hands = ask("deal", asked) as Hands;
+    const hands = ask(this.#hasNames ? "deal_named" : "deal", asked) as Hands;
     return sizes.map((_, index) => hands.call("hand", { index }) as Pool);
   }
 }
@@ -127,6 +222,8 @@ export function odds(...all: (Measure<Outcome> | LimitOptions | undefined)[]): D
 export interface FoldOptions<State, T> extends LimitOptions {
   /** Makes the outcome of the last state. */
   finish?: (state: State) => T;
+  /** Takes the faces from the highest instead. */
+  highestFirst?: boolean;
 }
 
 /**
@@ -136,13 +233,15 @@ export interface FoldOptions<State, T> extends LimitOptions {
  * const pairs = dc.fold((found, face, shown) => found + Math.floor(shown / 2), 0, dc.pool("4d6"));
  * assert.equal(`${pairs.prob(0)}`, "5/18");
  */
-export function fold<State, T = State>(
-  step: (state: State, face: number, ...counts: number[]) => State,
+export function fold<State, T = State, Face extends number | string = number>(
+  step: (state: State, face: Face, ...counts: number[]) => State,
   start: State,
   ...rest: Pool[] | [...Pool[], FoldOptions<State, T>]
 ): Odds<T> {
   const [pools, options] = withOptions<Pool, FoldOptions<State, T>>(rest);
-  const { finish, limits } = known(options, "finish", "limits");
+  const { finish, highestFirst, limits } = known(options, "finish", "highestFirst", "limits");
+  const copies = pools.map((one) => ofClass("a pool", one, "Pool").native.again());
+  const names = (pools[0]?.call("names") ?? []) as string[];
   const [shape, states, numbers] = [new Shape(), [] as string[], new Map<string, number>()];
   const number = (state: State): number => {
     const text = stateJson(state);
@@ -152,12 +251,14 @@ export function fold<State, T = State>(
   const state = (index: number): State => JSON.parse(states[index] ?? "") as State;
   number(start);
   const measure = {
+    isHighestFirst: (): boolean => Boolean(highestFirst),
     step: (index: number, face: bigint, counts: BigUint64Array): number =>
-      number(step(state(index), safe(face), ...Array.from(counts, safe))),
+      number(
+        step(state(index), (names[safe(face)] ?? safe(face)) as Face, ...Array.from(counts, safe)),
+      ),
     finish: (index: number): BigInt64Array =>
       shape.read(finish ? finish(state(index)) : state(index)),
   };
-  const copies = pools.map((one) => ofClass("a pool", one, "Pool").native.again());
   return shape.odds(() => native.fold(measure, copies, optionalJson(limits))) as Odds<T>;
 }
 

@@ -58,9 +58,10 @@ test("notation and dialects", () => {
 
 test("builds, characters and encounters", () => {
   for (const row of ["builds", "build-faults", "characters", "encounters"].flatMap(cases)) {
-    const { party, enemies, initiative } = row;
+    const { party, enemies, initiative, focus, death_saves } = row;
     const build = row.preset ? dc.Build.preset(row.preset) : row.build;
-    const odds = party && new dc.Encounter({ party, enemies, initiative }).solve();
+    const odds =
+      party && new dc.Encounter({ party, enemies, initiative, focus, death_saves }).solve();
     const byKey = (table, value) =>
       Object.fromEntries(Object.keys(table).map((key) => [key, value(key)]));
     check(row, {
@@ -81,16 +82,11 @@ test("builds, characters and encounters", () => {
 });
 
 test("a seeded simulation is the one in the README", () => {
-  const party = ["fighter_2024", "rogue_2024"].map((name) => ({
-    ...dc.Build.preset(name),
-    level: 4,
-  }));
-  const odds = new dc.Encounter({ party, enemies: [dc.monster("hill giant")] }).simulate(10_000, {
+  const party = ["fighter 5", "cleric 5", "rogue 5", "wizard 5"];
+  const odds = new dc.Encounter({ party, enemies: ["young green dragon"] }).simulate(10_000, {
     seed: 1,
   });
-  assert.ok(
-    read("README.md").includes(`('${odds.win.toFixed(2)}', '${odds.anyoneDrops.toFixed(2)}')`),
-  );
+  assert.ok(read("README.md").includes(`${(100 * odds.anyoneDrops).toFixed(2)}%`));
   assert.equal(typeof odds.standardErrors.creatures[0].drops, "number");
 });
 
