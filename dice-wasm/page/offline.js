@@ -4,7 +4,8 @@
 const prefix = `${self.registration.scope} `;
 
 self.addEventListener("install", (event) => {
-  const stored = caches.open(prefix + VERSION).then((cache) => cache.addAll(FILES));
+  const fresh = FILES.map((file) => new Request(file, { cache: "no-cache" }));
+  const stored = caches.open(prefix + VERSION).then((cache) => cache.addAll(fresh));
   event.waitUntil(stored.then(() => self.skipWaiting()));
 });
 

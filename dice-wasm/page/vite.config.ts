@@ -12,7 +12,11 @@ const offline: Plugin = {
   enforce: "post",
   generateBundle(_, bundle) {
     const files = JSON.stringify(["./", ...Object.keys(bundle)]);
-    const version = createHash("sha256").update(files).digest("hex");
+    // Not every name has a hash of the contents in it.
+    const hash = createHash("sha256").update(files);
+    for (const file of Object.values(bundle))
+      hash.update(file.type === "asset" ? file.source : file.code);
+    const version = hash.digest("hex");
     const source = `const FILES = ${files}, VERSION = "${version}";\n${readFileSync(beside("offline.js"), "utf8")}`;
     this.emitFile({ type: "asset", fileName: "offline.js", source });
   },

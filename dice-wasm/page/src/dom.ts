@@ -39,6 +39,10 @@ export function remark(text: string): HTMLElement {
   return el("p", { className: "remark" }, text);
 }
 
+export function stat(name: string, value: string, ...more: Child[]): HTMLElement {
+  return el("div", {}, el("dt", {}, name), el("dd", {}, value, ...more));
+}
+
 export function notes(sentences: string[]): Child {
   return (
     sentences.length > 0 &&

@@ -1,6 +1,6 @@
 // Labelled controls, each tied to one key of an object. Their `input` events bubble to the tab.
 
-import { el } from "./dom.js";
+import { button, el } from "./dom.js";
 
 type Texts<Key extends string> = Record<Key, string>;
 
@@ -57,4 +57,40 @@ export function toggle<Key extends string>(
   const input = el("input", { type: "checkbox", checked: state[key] });
   input.addEventListener("input", () => (state[key] = input.checked));
   return el("label", { className: "toggle" }, input, label);
+}
+
+/** A button that asks for files. */
+export function filePicker(
+  label: string,
+  opened: (files: File[]) => void,
+  multiple = false,
+): HTMLElement[] {
+  const picker = el("input", { type: "file", hidden: true, multiple });
+  picker.oninput = (event) => {
+    event.stopPropagation();
+  };
+  picker.onchange = () => {
+    opened([...(picker.files ?? [])]);
+    picker.value = "";
+  };
+  return [
+    picker,
+    button(label, () => {
+      picker.click();
+    }),
+  ];
+}
+
+/** Draws controls anew, and keeps the keyboard's place among them. */
+export function keepingFocus(controls: HTMLElement, draw: () => void): void {
+  const focusable = (): HTMLElement[] => [
+    ...controls.querySelectorAll<HTMLElement>("input:not([hidden]), select, textarea, button"),
+  ];
+  const focused = focusable().indexOf(document.activeElement as HTMLElement);
+  draw();
+  if (focused >= 0)
+    focusable()
+      .slice(0, focused + 1)
+      .at(-1)
+      ?.focus();
 }

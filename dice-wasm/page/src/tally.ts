@@ -2,21 +2,26 @@
 
 import type { Roll } from "dice-core";
 
+import { shaped } from "./address.js";
 import { chances } from "./chart.js";
-import { box, button, card, errorBox, fill, remark } from "./dom.js";
-import { Runner, onPause } from "./runner.js";
-import type { Row } from "./tasks.js";
+import { box, button, card, fill, remark } from "./dom.js";
+import { Job } from "./job.js";
+import type { Row } from "./rows.js";
+import { store, stored } from "./storage.js";
 
 interface Totals {
   last: string;
-  byNotation: Record<string, number[]>;
+  byNotation: Partial<Record<string, number[]>>;
 }
 
-const NONE = '{"last": "", "byNotation": {}}';
+function storedTotals(): Totals {
+  const found = stored("sessionStorage", "totals") as Partial<Totals> | null;
+  return { last: shaped(found?.last, ""), byNotation: found?.byNotation ?? {} };
+}
 
 export function tallyCard(): { element: HTMLElement; record: (roll: Roll) => void } {
-  const [picture, errors, runner] = [box("stack"), errorBox(), new Runner()];
-  let totals = JSON.parse(sessionStorage.getItem("totals") ?? NONE) as Totals;
+  const picture = box("stack");
+  let totals = storedTotals();
   let odds: { notation: string; rows: Row[] } | undefined;
 
   const draw = (): void => {
@@ -41,23 +46,23 @@ export function tallyCard(): { element: HTMLElement; record: (roll: Roll) => voi
         chances("total", series),
       );
   };
-  const fetchOdds = onPause(async () => {
+  const job = new Job("tally", [], async () => {
     const notation = totals.last;
     if (!notation) return;
-    const rows = await runner.run("rollOdds", notation);
+    const rows = await job.runner.run("rollOdds", notation);
     if (odds?.notation === notation) odds.rows = rows;
     draw();
-  }, errors);
+  });
   const changed = (): void => {
-    sessionStorage.setItem("totals", JSON.stringify(totals));
+    store("sessionStorage", "totals", totals);
     if (odds?.notation !== totals.last) {
       odds = { notation: totals.last, rows: [] };
-      fetchOdds();
+      job.start();
     }
     draw();
   };
   const reset = (): void => {
-    totals = JSON.parse(NONE) as Totals;
+    totals = { last: "", byNotation: {} };
     changed();
   };
   const record = ({ expr, total }: Roll): void => {
@@ -68,13 +73,7 @@ export function tallyCard(): { element: HTMLElement; record: (roll: Roll) => voi
 
   changed();
   return {
-    element: card(
-      "Tally",
-      picture,
-      runner.status,
-      errors,
-      box("buttons", button("Reset the tally", reset)),
-    ),
+    element: card("Tally", picture, job.element, box("buttons", button("Reset the tally", reset))),
     record,
   };
 }

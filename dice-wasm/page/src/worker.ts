@@ -1,24 +1,53 @@
 // Runs the tasks away from the page. It speaks first, because it cannot listen until it has loaded.
 
-import { withProgress } from "dice-core";
+import { loadMonsters, needsMonsters, withProgress } from "dice-core";
 
 import { messageOf } from "./dom.js";
 import * as tasks from "./tasks.js";
 
-export type News = { ready: true } | { progress: number } | { result: unknown } | { error: string };
+export type News =
+  | { ready: true }
+  | { progress: number }
+  | { result: unknown }
+  | { error: string }
+  | { crash: string };
+
+interface Request {
+  name: keyof typeof tasks;
+  input: never;
+}
 
 function tell(news: News): void {
   postMessage(news);
 }
 
-onmessage = ({ data }: MessageEvent<{ name: keyof typeof tasks; input: never }>) => {
+async function answer({ name, input }: Request): Promise<unknown> {
   const watch = (done: number, expected: number): void => {
     tell({ progress: done / expected });
   };
+  const run = (): unknown => withProgress(watch, () => tasks[name](input));
   try {
-    tell({ result: withProgress(watch, () => tasks[data.name](data.input)) });
+    return await run();
   } catch (error) {
-    tell({ error: messageOf(error) });
+    if (!needsMonsters(error) && !needsMonsters((error as Error).cause)) throw error;
+    return loadMonsters().then(run);
   }
+}
+
+/** A trap or an overflow of the stack, under any words that were put before it. */
+function isCrash(error: unknown): boolean {
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return true;
+  return error instanceof Error && isCrash(error.cause);
+}
+
+onmessage = ({ data }: MessageEvent<Request>) => {
+  answer(data).then(
+    (result) => {
+      tell({ result });
+    },
+    (error: unknown) => {
+      tell(isCrash(error) ? { crash: messageOf(error) } : { error: messageOf(error) });
+    },
+  );
 };
 tell({ ready: true });
