@@ -8,16 +8,17 @@ import {
   button,
   card,
   download,
-  errorBox,
   fill,
+  folded,
   notes,
   percent,
   remark,
   table,
 } from "./dom.js";
 import { choice, lines } from "./fields.js";
-import { Runner, onPause } from "./runner.js";
-import type { Odds, Row } from "./tasks.js";
+import { Job } from "./job.js";
+import type { Odds } from "./odds-tasks.js";
+import type { Row } from "./rows.js";
 
 const MEASURES = { exactly: "Exactly", atLeast: "At least", atMost: "At most" };
 type Measure = keyof typeof MEASURES;
@@ -29,16 +30,30 @@ const EXAMPLES = {
     'loop N over {2..4} {\n  output [count {5, 6} in Nd6] named "hits on [N]d6"\n}',
 };
 
-function chancesTable(name: string, rows: Row[]): HTMLElement {
+function chancesTable(rows: Row[]): HTMLElement {
   const cells = (row: Row): string[] => [
     row.low === row.high ? `${row.low}` : `${row.low} to ${row.high}`,
     ...[row.exactly, row.atLeast, row.atMost].map(percent),
   ];
-  return card(name, table(["Outcome", ...Object.values(MEASURES)], rows.map(cells)));
+  return table(["Outcome", ...Object.values(MEASURES)], rows.map(cells));
+}
+
+/** Its table is made when it is opened. */
+function foldedTable({ name, rows }: Odds["outputs"][number]): HTMLElement {
+  const fold = folded(name);
+  fold.addEventListener(
+    "toggle",
+    () => {
+      fold.append(chancesTable(rows));
+    },
+    { once: true },
+  );
+  return fold;
 }
 
 function shown({ outputs, notes: sentences }: Odds, measure: Measure): Child[] {
-  const drawn = outputs.filter(({ rows }) => rows.length > 0).slice(0, MOST_SERIES);
+  const filled = outputs.filter(({ rows }) => rows.length > 0);
+  const [drawn, others] = [filled.slice(0, MOST_SERIES), filled.slice(MOST_SERIES)];
   const series = drawn.map(({ name, rows }) => ({
     name,
     points: rows.map((row) => [row.low, row[measure]] as const),
@@ -52,32 +67,30 @@ function shown({ outputs, notes: sentences }: Odds, measure: Measure): Child[] {
         chances("outcome", series),
         isGrouped &&
           remark("Outcomes are grouped where there are very many. The CSV has each one."),
-        outputs.length > MOST_SERIES &&
-          remark(`The first ${MOST_SERIES} outputs are drawn. The CSV has all of them.`),
+        others.length > 0 && remark(`The first ${MOST_SERIES} outputs are drawn.`),
         table(
           ["Output", "Mean", "Deviation", "Range"],
           outputs.map(({ name, facts }) => [name, ...facts]),
         ),
       ),
-    ...drawn.map(({ name, rows }) => chancesTable(name, rows)),
+    ...drawn.map(({ name, rows }) => card(name, chancesTable(rows))),
+    others.length > 0 && card("The other outputs", ...others.map(foldedTable)),
   ];
 }
 
 export function oddsTab(): HTMLElement {
   const inputs = recall("odds", { source: EXAMPLES["Ability scores"], measure: "exactly" });
   if (!Object.hasOwn(MEASURES, inputs.measure)) inputs.measure = "exactly";
-  const [results, errors, runner] = [box("stack"), errorBox(), new Runner()];
-  let odds: Odds = { outputs: [], notes: [] };
+  const results = box("stack");
+  let odds: Odds | undefined;
 
-  const draw = (): HTMLElement => fill(results, ...shown(odds, inputs.measure as Measure));
-  const solve = onPause(async () => {
-    results.classList.add("stale");
-    odds = await runner.run("odds", inputs.source);
-    draw().classList.remove("stale");
-  }, errors);
-  const exportCsv = onPause(async () => {
-    download("odds.csv", await runner.run("oddsCsv", inputs.source));
-  }, errors);
+  const job = new Job("odds", [results], async () => {
+    odds = await job.runner.run("odds", inputs.source);
+    job.show(results, ...shown(odds, inputs.measure as Measure));
+  });
+  const exporting = new Job("export", [], async () => {
+    download("odds.csv", await exporting.runner.run("oddsCsv", inputs.source));
+  });
 
   const editor = lines(
     "Dice notation, one roll to a line, or an AnyDice program",
@@ -86,26 +99,51 @@ export function oddsTab(): HTMLElement {
     9,
   );
   const measure = choice("Show", inputs, "measure", MEASURES);
+  const write = (source: string): void => {
+    const area = editor.querySelector("textarea") as HTMLTextAreaElement;
+    area.value = source;
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  let own = "";
+  const undo = button("Back to my own", () => {
+    write(own);
+    undo.hidden = true;
+  });
+  undo.hidden = true;
   const example = ([name, source]: [string, string]): HTMLElement =>
     button(name, () => {
-      const area = editor.querySelector("textarea") as HTMLTextAreaElement;
-      area.value = source;
-      area.dispatchEvent(new Event("input", { bubbles: true }));
+      if (!Object.values(EXAMPLES).includes(inputs.source))
+        [own, undo.hidden] = [inputs.source, false];
+      write(source);
     });
   const controls = card(
     "Dice",
     editor,
-    errors,
-    box("fields", measure, button("Export CSV", exportCsv)),
+    job.element,
+    box(
+      "fields",
+      measure,
+      button("Export CSV", () => {
+        exporting.start();
+      }),
+    ),
+    exporting.element,
     remark("Examples"),
-    box("buttons", ...Object.entries(EXAMPLES).map(example)),
+    box("buttons", ...Object.entries(EXAMPLES).map(example), undo),
   );
 
-  editor.addEventListener("input", solve);
-  measure.addEventListener("input", draw);
+  editor.addEventListener("input", () => {
+    odds = undefined;
+    exporting.reset();
+    job.start();
+  });
+  measure.addEventListener(
+    "input",
+    () => odds && fill(results, ...shown(odds, inputs.measure as Measure)),
+  );
   controls.addEventListener("input", () => {
     remember("odds", inputs);
   });
-  solve();
-  return box("columns", controls, box("stack", runner.status, results));
+  job.open();
+  return box("columns", controls, results);
 }

@@ -1,6 +1,6 @@
 // The roll tab.
 
-import { type Die, Limits, type Modifier, type Roll, Roller } from "dice-core";
+import { type Die, Limits, type Modifier, type Roll, Roller, type Term } from "dice-core";
 
 import { recall, remember } from "./address.js";
 import {
@@ -16,29 +16,21 @@ import {
   remark,
 } from "./dom.js";
 import { text } from "./fields.js";
+import { withDie, withMode } from "./roll-edits.js";
+import { store, stored } from "./storage.js";
 import { tallyCard } from "./tally.js";
 
 const SIDES = [4, 6, 8, 10, 12, 20, 100];
 
-/** One more such die: `1d6` becomes `2d6`, and `1d8` becomes `1d8 + 1d6`. */
-function withDie(notation: string, sides: number): string {
-  const last = new RegExp(`(^|\\+\\s*)(\\d+)d${sides}\\s*$`);
-  if (last.test(notation))
-    return notation.replace(
-      last,
-      (_, before: string, count: string) => `${before}${Number(count) + 1}d${sides}`,
-    );
-  return notation.trim() ? `${notation} + 1d${sides}` : `1d${sides}`;
+/** The places of the dice that are taken away. */
+function subtracted(terms: Term[], outerSign = 1): number[] {
+  return terms.flatMap(({ sign, dice, kind, terms: inner }) => [
+    ...(sign * outerSign < 0 ? dice : []),
+    ...(kind === "dice" ? [] : subtracted(inner, sign * outerSign)),
+  ]);
 }
 
-/** Two d20 in place of the first. */
-function withSecondD20(notation: string, keep: "kh1" | "kl1"): string {
-  const d20 = /\b(2d20k[hl]1?|1?d20)\b/;
-  if (d20.test(notation)) return notation.replace(d20, `2d20${keep}`);
-  return notation.trim() ? `2d20${keep} + ${notation}` : `2d20${keep}`;
-}
-
-function dieTile({ kind, faces, value, kept, score }: Die): HTMLElement {
+function dieTile({ kind, faces, value, kept, score }: Die, isSubtracted: boolean): HTMLElement {
   const rerolled = faces.filter((face) => face.rerolled).map((face) => face.value);
   const marks = [
     kind,
@@ -50,7 +42,7 @@ function dieTile({ kind, faces, value, kept, score }: Die): HTMLElement {
   return el(
     "li",
     { className: kept ? "" : "dropped" },
-    el("b", {}, `${value}`),
+    el("b", {}, `${isSubtracted ? -value : value}`),
     el("small", {}, marks.filter(Boolean).join(" · ")),
   );
 }
@@ -59,17 +51,32 @@ function modifierTile({ value, label }: Modifier): HTMLElement {
   return el(
     "li",
     { className: "modifier" },
-    el("b", {}, `${+value < 0 ? "" : "+"}${+value}`),
+    el("b", {}, `${+value < 0 ? "" : "+"}${value.toString()}`),
     el("small", {}, label ?? "modifier"),
   );
 }
 
 function shown(roll: Roll): Child[] {
+  const minus = new Set(subtracted(roll.terms));
   return [
-    el("ul", { className: "dice" }, ...roll.dice.map(dieTile), ...roll.modifiers.map(modifierTile)),
+    el(
+      "ul",
+      { className: "dice" },
+      ...roll.dice.map((die, place) => dieTile(die, minus.has(place))),
+      ...roll.modifiers.map(modifierTile),
+    ),
     remark(roll.expr.toString()),
     notes(roll.expr.notes),
   ];
+}
+
+/** After a reload a seed goes on where it was, since its earlier rolls are in the tally. */
+function rollerFor(seed: string): Roller {
+  const saved = stored("sessionStorage", "roller");
+  const earlier = seed && typeof saved === "string" ? Roller.restore(saved) : undefined;
+  return earlier?.seed === seed
+    ? earlier
+    : new Roller({ seed: seed || undefined, limits: Limits.untrusted() });
 }
 
 export function rollTab(): HTMLElement {
@@ -85,31 +92,39 @@ export function rollTab(): HTMLElement {
     remark(""),
   ];
   const tally = tallyCard();
-  let roller: Roller;
+  let roller: Roller | undefined;
 
-  const reseed = (): void => {
-    roller = new Roller({ seed: inputs.seed || undefined, limits: Limits.untrusted() });
+  const attempt = (action: () => void): void => {
+    try {
+      action();
+    } catch (error) {
+      fill(errors, messageOf(error));
+    }
+  };
+  const tellOfSeed = (): void => {
     origin.textContent = inputs.seed
       ? "Seeded rolls: this seed gives the same sequence on any device, and in Python. Anyone who knows it can foresee them."
       : "Random rolls, from this device's secure source (crypto.getRandomValues).";
   };
   const roll = (event: Event): void => {
     event.preventDefault();
-    try {
-      const result = roller.roll(inputs.notation);
-      fill(details, ...shown(result));
-      fill(total, `${result.total}`);
+    for (const old of [total, details]) old.classList.add("stale");
+    attempt(() => {
+      const result = (roller ??= rollerFor(inputs.seed)).roll(inputs.notation);
+      fill(details, ...shown(result)).classList.remove("stale");
+      fill(total, `${result.total}`).classList.remove("stale");
       fill(errors);
+      if (inputs.seed) store("sessionStorage", "roller", roller.save());
       tally.record(result);
-    } catch (error) {
-      fill(errors, messageOf(error));
-    }
+    });
   };
   const editor = (name: string, edit: (old: string) => string): HTMLElement =>
     button(name, () => {
-      const field = notation.querySelector("input") as HTMLInputElement;
-      field.value = edit(field.value);
-      field.dispatchEvent(new Event("input", { bubbles: true }));
+      attempt(() => {
+        const field = notation.querySelector("input") as HTMLInputElement;
+        field.value = edit(field.value);
+        field.dispatchEvent(new Event("input", { bubbles: true }));
+      });
     });
 
   const form = el(
@@ -119,20 +134,26 @@ export function rollTab(): HTMLElement {
       onsubmit: roll,
       oninput: () => {
         remember("roll", inputs);
+        fill(errors);
       },
     },
     box("entry", notation, el("button", { className: "primary" }, "Roll")),
     errors,
+    total,
     box(
       "buttons",
       ...SIDES.map((sides) => editor(`d${sides}`, (old) => withDie(old, sides))),
-      editor("Advantage", (old) => withSecondD20(old, "kh1")),
-      editor("Disadvantage", (old) => withSecondD20(old, "kl1")),
+      editor("Advantage", (old) => withMode(old, "advantage")),
+      editor("Disadvantage", (old) => withMode(old, "disadvantage")),
       editor("Clear", () => ""),
     ),
   );
-  seed.addEventListener("input", reseed);
-  reseed();
-  form.append(total, details, seed, origin);
+  seed.addEventListener("input", () => {
+    roller = undefined;
+    store("sessionStorage", "roller", null);
+    tellOfSeed();
+  });
+  tellOfSeed();
+  form.append(details, seed, origin);
   return box("columns", card("Dice", form), tally.element);
 }
