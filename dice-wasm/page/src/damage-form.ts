@@ -1,24 +1,34 @@
 // The controls of the damage tab. `redraw` is for a change that adds or removes controls.
 
-import { Build, features, monster, presets } from "dice-core";
+import {
+  Build,
+  type Target,
+  features,
+  loadMonsters,
+  monsters,
+  needsMonsters,
+  presets,
+} from "dice-core";
 
 import {
   type AttackInputs,
   type BuildInputs,
   type DamageInputs,
-  buildOf,
+  monsterOf,
+  nameOf,
   readBuild,
   usualAttack,
   usualBuild,
 } from "./damage-inputs.js";
-import { type Child, box, button, card, download, el, folded, remark } from "./dom.js";
-import { choice, lines, text, toggle } from "./fields.js";
+import { type Child, box, button, card, el, folded, remark } from "./dom.js";
+import { choice, filePicker, lines, text, toggle } from "./fields.js";
 
 export interface Form {
   inputs: DamageInputs;
   redraw: () => void;
   /** Shows what `action` throws. */
   attempt: (action: () => unknown) => void;
+  save: (build: BuildInputs) => void;
 }
 
 const FEATURES = features();
@@ -124,32 +134,36 @@ function featureFields(
   return el("fieldset", {}, el("legend", {}, title), remark(summary), fields);
 }
 
+/** A lone build's file sets the target, unless a monster does. Otherwise the form's target stands. */
+function open(file: string, own: BuildInputs, { inputs, redraw }: Form): void {
+  const build = readBuild(file);
+  const text = file.trimStart().startsWith("{") ? Build.toToml(build) : file;
+  Object.assign(own, { source: "file", file: text, features: [], name: build.name ?? own.name });
+  const {
+    ac,
+    reduction = "",
+    multiplier = "",
+  } = (build.target ?? {}) as Target & Record<string, string | undefined>;
+  if (inputs.builds.length === 1 && !inputs.monster.trim() && (ac !== undefined || build.targets))
+    Object.assign(inputs, {
+      ac: `${ac ?? ""}`,
+      reduction: `${reduction}`,
+      multiplier: `${multiplier}`,
+    });
+  redraw();
+}
+
 function fileButtons(own: BuildInputs, form: Form): HTMLElement {
-  const picker = el("input", { type: "file", accept: ".toml,.json", hidden: true });
-  const open = async (): Promise<void> => {
-    const file = (await picker.files?.[0]?.text()) ?? "";
-    picker.value = "";
-    const { name } = readBuild(file);
-    Object.assign(own, { source: "file", file, features: [], name: name ?? own.name });
-    // The file's own target shows through the empty fields.
-    if (form.inputs.builds.length === 1)
-      Object.assign(form.inputs, { ac: "", reduction: "", multiplier: "", monster: "" });
-    form.redraw();
-  };
-  picker.onchange = () => {
-    form.attempt(open);
-  };
-  const save = (): void => {
-    download("build.toml", Build.toToml(buildOf(own, form.inputs)));
+  const opened = ([file]: File[]): void => {
+    form.attempt(async () => {
+      if (file) open(await file.text(), own, form);
+    });
   };
   return box(
     "buttons",
-    picker,
-    button("Open a file", () => {
-      picker.click();
-    }),
+    ...filePicker("Open a file", opened),
     button("Save as a file", () => {
-      form.attempt(save);
+      form.save(own);
     }),
     form.inputs.builds.length > 1 && remover(form.inputs.builds, own, own.name, form),
   );
@@ -162,7 +176,7 @@ function buildCard(own: BuildInputs, form: Form): HTMLElement {
     form.redraw();
   };
   return card(
-    own.name,
+    nameOf(own, form.inputs),
     box(
       "fields wide",
       onChange(choice("Start from", own, "source", SOURCES), form.redraw),
@@ -177,19 +191,43 @@ function buildCard(own: BuildInputs, form: Form): HTMLElement {
   );
 }
 
-function targetCard({ inputs }: Form): HTMLElement {
+function targetCard({ inputs, redraw, attempt }: Form): HTMLElement {
   const ac = text("AC", inputs, "ac", "its own");
   const takeItsAc = (): void => {
     try {
-      inputs.ac = String(Build.asTarget(monster(inputs.monster)).ac);
-      (ac.querySelector("input") as HTMLInputElement).value = inputs.ac;
-    } catch {
-      // The results say what is wrong with it.
+      const field = ac.querySelector("input") as HTMLInputElement;
+      field.value = String(Build.asTarget(monsterOf(inputs)).ac);
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    } catch (error) {
+      // The results say what else is wrong with it.
+      if (needsMonsters(error)) attempt(() => loadMonsters().then(takeItsAc));
     }
   };
+  const picked = { name: "" };
+  const list = choice("Pick from the SRD", picked, "name", { "": "Choose one…" });
+  const fillList = async (): Promise<void> => {
+    await loadMonsters();
+    const options = Object.values(monsters()).map(({ name }) => String(name));
+    list
+      .querySelector("select")
+      ?.append(...[...new Set(options)].map((value) => el("option", { value }, value)));
+  };
+  const pick = (): void => {
+    inputs.monster = picked.name;
+    takeItsAc();
+    redraw();
+  };
   const pasted = folded(
-    "Paste a monster",
+    "Pick or paste a monster",
+    onChange(list, pick),
     onChange(lines("A stat block, or a name such as ogre", inputs, "monster", 5), takeItsAc),
+  );
+  pasted.addEventListener(
+    "toggle",
+    () => {
+      attempt(fillList);
+    },
+    { once: true },
   );
   pasted.open = inputs.monster !== "";
   return card(

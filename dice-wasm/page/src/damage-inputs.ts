@@ -1,6 +1,6 @@
 // What the damage form holds, and the build that it stands for.
 
-import { Build, monster } from "dice-core";
+import { Build, creature, monster } from "dice-core";
 
 export function usualAttack() {
   return {
@@ -71,7 +71,54 @@ function attackOf(own: AttackInputs): Record<string, unknown> {
 }
 
 export function readBuild(file: string): Build {
-  return file.trimStart().startsWith("{") ? Build.fromJson(file) : Build.fromToml(file);
+  return Build.read(file);
+}
+
+/** The monster that is named or pasted. */
+export function monsterOf({ monster: text }: DamageInputs): Build {
+  return /\n|\b(AC|Armou?r)\b/.test(text.trim()) ? monster(text) : creature(text.trim());
+}
+
+/** A preset goes by its class and level. Of two that would be alike, each also has its card's name. */
+export function nameOf(own: BuildInputs, { builds }: DamageInputs): string {
+  const plain = ({ source, level, name }: BuildInputs): string =>
+    source === "form" || source === "file"
+      ? name
+      : `${source.replace(/^./, (first) => first.toUpperCase()).replace(/_\d+$/, "")} ${level}`;
+  const isShared = builds.some((other) => other !== own && plain(other) === plain(own));
+  return isShared ? `${plain(own)} (${"AB".charAt(builds.indexOf(own))})` : plain(own);
+}
+
+const LABELS: Record<string, string> = {
+  to_hit: "Attack bonus",
+  count: "Number of attacks",
+  mode: "Roll",
+  damage: "Weapon dice and flat bonus",
+  extra: "Extra dice",
+  crit_range: "Crit on at least",
+  ac: "AC",
+  reduction: "Reduction",
+  multiplier: "Then multiplier",
+};
+
+/** A message of the core, with the form's label in place of the key that it starts with. */
+export function withFormLabels(message: string, own: BuildInputs): string {
+  const ofTarget = message.replace(
+    /^target\.(ac|reduction|multiplier)/,
+    (_, key: string) => `Target, ${LABELS[key] ?? key}`,
+  );
+  if (own.source !== "form") return ofTarget.replace(/^level\b/, "Level");
+  return ofTarget
+    .replace(
+      /^attacks\[(\d+)\]\.(\w+)[^:]*/,
+      (_, place: string, key: string) => `Attack ${Number(place) + 1}, ${LABELS[key] ?? key}`,
+    )
+    .replace(/^riders\[0\][^:]*/, "Once-a-turn damage")
+    .replace(
+      /^features\[(\d+)\]\.?/,
+      (_, place: string) =>
+        `${own.features[Number(place)]?.name?.replaceAll("_", " ") ?? "A feature"} `,
+    );
 }
 
 function baseOf(own: BuildInputs): Build {
@@ -96,7 +143,7 @@ export function buildOf(own: BuildInputs, inputs: DamageInputs): Build {
       ...base,
       features,
       targets: undefined,
-      target: aimed(Build.asTarget(monster(inputs.monster))),
+      target: aimed(Build.asTarget(monsterOf(inputs))),
     };
   return Array.isArray(base.targets)
     ? { ...base, features, targets: base.targets.map(aimed) }
@@ -109,10 +156,4 @@ export function oneAttackOf(own: BuildInputs, inputs: DamageInputs): Build | und
   return own.source === "form"
     ? buildOf({ ...own, attacks, once: "", features: [] }, inputs)
     : undefined;
-}
-
-/** What was not read from the pasted stat block. */
-export function monsterNotes(inputs: DamageInputs): string[] {
-  const notes = inputs.monster.trim() ? Build.notes(monster(inputs.monster)) : [];
-  return notes.map((note) => `The target, ${note}`);
 }

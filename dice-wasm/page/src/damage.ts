@@ -3,7 +3,8 @@
 import { recall, remember } from "./address.js";
 import { chances, chart } from "./chart.js";
 import { damageForm } from "./damage-form.js";
-import { usualInputs } from "./damage-inputs.js";
+import { type BuildInputs, usualInputs } from "./damage-inputs.js";
+import type { Damage, DamageChart } from "./damage-tasks.js";
 import {
   type Child,
   box,
@@ -16,14 +17,13 @@ import {
   notes,
   percent,
   remark,
+  stat,
+  download,
   table,
 } from "./dom.js";
-import { Runner, onPause } from "./runner.js";
-import type { Damage, DamageChart } from "./tasks.js";
-
-function stat(name: string, value: string): HTMLElement {
-  return el("div", {}, el("dt", {}, name), el("dd", {}, value));
-}
+import { keepingFocus } from "./fields.js";
+import { Job } from "./job.js";
+import { Runner } from "./runner.js";
 
 function resultCard({
   name,
@@ -84,7 +84,7 @@ function chartCards(builds: DamageChart[]): Child[] {
 
 export function damageTab(): HTMLElement {
   const inputs = recall("damage", usualInputs());
-  const [controls, results, charts, errors, runner] = [
+  const [controls, results, charts, errors, saver] = [
     box("stack"),
     box("stack"),
     box("stack"),
@@ -94,55 +94,49 @@ export function damageTab(): HTMLElement {
   const glance = el("p", { className: "glance", ariaHidden: "true" });
   results.ariaLive = "polite";
 
-  const solve = onPause(async () => {
-    fill(glance, "No result yet; see below the form.");
-    const found = await runner.run("damage", inputs);
-    fill(
+  const job = new Job("damage", [glance, results, charts], async () => {
+    const found = await job.runner.run("damage", inputs);
+    job.show(
       glance,
       found.map(({ name, perRound }) => `${name}: ${perRound.rounded} a round`).join(" · "),
     );
-    fill(results, ...found.map(resultCard)).classList.remove("stale");
-    errors.textContent = "";
-    fill(charts, ...chartCards(await runner.run("damageCharts", inputs))).classList.remove("stale");
-  }, errors);
-  const update = (): void => {
-    for (const old of [results, charts]) old.classList.add("stale");
-    solve();
-  };
+    job.show(results, ...found.map(resultCard));
+    job.show(charts, ...chartCards(await job.runner.run("damageCharts", inputs)));
+  });
   const changed = (): void => {
     remember("damage", inputs);
-    update();
+    fill(errors);
+    job.start();
   };
   const attempt = (action: () => unknown): void => {
     void Promise.resolve()
       .then(action)
-      .catch((error: unknown) => (errors.textContent = messageOf(error)));
+      .catch((error: unknown) => {
+        fill(errors, messageOf(error)).scrollIntoView({ block: "nearest" });
+      });
+  };
+  const save = (own: BuildInputs): void => {
+    attempt(async () => {
+      download(
+        "build.toml",
+        await saver.run("buildFile", { inputs, index: inputs.builds.indexOf(own) }),
+      );
+    });
   };
   const draw = (): void => {
-    const focusable = (): HTMLElement[] => [
-      ...controls.querySelectorAll<HTMLElement>("input, select, textarea, button"),
-    ];
-    const focused = focusable().indexOf(document.activeElement as HTMLElement);
-    fill(
-      controls,
-      ...damageForm({
-        inputs,
-        attempt,
-        redraw: () => {
-          draw();
-          changed();
-        },
-      }),
-    );
-    focusable()[focused]?.focus();
+    keepingFocus(controls, () => fill(controls, ...damageForm({ inputs, attempt, save, redraw })));
+  };
+  const redraw = (): void => {
+    draw();
+    changed();
   };
 
   controls.addEventListener("input", changed);
   draw();
-  update();
+  job.open();
   return box(
     "",
     glance,
-    box("columns", controls, box("stack", runner.status, errors, results, charts)),
+    box("columns", controls, box("stack", errors, job.element, results, charts)),
   );
 }
