@@ -1,6 +1,7 @@
 //! The benchmarks that need Rust: the roller and AnyDice against other crates, and the game systems.
 
 mod anydice;
+mod pig;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -176,6 +177,10 @@ fn main() -> Result<()> {
         && mode == "race"
     {
         anydice::race(program);
+        return Ok(());
+    }
+    pig::print_table();
+    if std::env::args().any(|argument| argument == "pig") {
         return Ok(());
     }
     rolling();

@@ -1,17 +1,13 @@
 """Encounters on one thread."""
 
+import warnings
 from collections.abc import Iterator
 
-from harness import in_fresh_process, shown, table
+from harness import best_time, in_fresh_process, shown, table
 
-SET_UP = """
-import warnings
-warnings.simplefilter("ignore")
-one = dc.Limits(threads=1)
-def hero(name, level): return dc.Build.preset(name + "_2024").replace(level=level)
-def against(party, *enemies): return dc.Encounter(party=party, enemies=list(map(dc.monster, enemies)))
-"""
-FIGHTS = 100_000
+import dice_core as dc
+
+SET_UP = "one = dc.Limits(threads=1)\n"
 SIX = {
     "targets": [{"count": 6, "ac": 15, "hp": 22, "saves": {"dex": 2}}],
     "attacks": [
@@ -19,22 +15,43 @@ SIX = {
         {"count": 2, "to_hit": 7, "damage": "2d6+4"},
     ],
 }
-JOBS = {
-    "fighter 5 against an ogre, exactly": "against([hero('fighter', 5)], 'ogre').solve(limits=one)",
-    "the same against four goblins": "against([hero('fighter', 5)], *['goblin'] * 4).solve(limits=one)",
+EXACT = {
+    "fighter 5 against an ogre": "dc.Encounter(party='fighter 5', enemies='ogre').solve(limits=one)",
+    "the same against four goblins": "dc.Encounter(party='fighter 5', enemies='4 goblins').solve(limits=one)",
     "`kills` of a Fireball and two attacks on six": f"dc.analyze({SIX!r}, limits=one).kills",
-    f"{FIGHTS:,} fights of four at level 11 and an adult dragon": (
-        "party = [hero(name, 11) for name in ('fighter', 'cleric', 'rogue', 'wizard')]\n"
-        f"against(party, 'adult white dragon').simulate({FIGHTS}, limits=one)"
-    ),
 }
+SIMULATED = [
+    (5, "young red dragon", "12,000"),
+    (17, "ancient red dragon", "2,500"),
+    (5, "40 goblins", "2,500"),
+    (5, "200 goblins", ""),
+]
+FIGHTS = 10_000
 
 
-def rows() -> Iterator[list[object]]:
-    for name, code in JOBS.items():
+def exact_rows() -> Iterator[list[object]]:
+    for name, code in EXACT.items():
         seconds, megabytes = min(in_fresh_process(SET_UP + code) for _ in range(3))
         yield [name, shown(seconds), f"{megabytes:.0f} MB"]
 
 
+def simulated_row(level: int, enemies: str, goal: str) -> list[object]:
+    party = [f"{name} {level}" for name in ("fighter", "cleric", "rogue", "wizard")]
+    fight, one = dc.Encounter(party=party, enemies=enemies), dc.Limits(threads=1)
+    set_up = best_time(lambda _: fight.simulate(1, limits=one))
+    whole = best_time(lambda _: fight.simulate(FIGHTS, limits=one))
+    return [
+        f"four of level {level} against {enemies}",
+        shown(set_up),
+        f"{FIGHTS / whole:,.0f}",
+        goal,
+    ]
+
+
 def print_table() -> None:
-    table(["Encounter", "Time", "Peak memory"], rows())
+    warnings.simplefilter("ignore")
+    table(
+        ["Simulated", "Set-up", "Fights a second", "Goal"],
+        (simulated_row(*row) for row in SIMULATED),
+    )
+    table(["Exact", "Time", "Peak memory"], exact_rows())

@@ -16,6 +16,7 @@ import encounters
 import peers
 import pools
 import slowest
+import tactics
 from harness import best_time, best_times, in_fresh_process, shown, table, times
 
 import dice_core as dc
@@ -167,6 +168,19 @@ def fights() -> None:
     )
 
 
+def rerolls() -> None:
+    def row(dice: str, goal: str) -> list[object]:
+        return [
+            dice,
+            shown(best_time(lambda _: dc.pool(dice).best_rerolls(sum, rerolls=2).value)),
+            goal,
+        ]
+
+    table(
+        ["The best sum with two rerolls", "Time", "Goal"], [row("5d6", "10 ms"), row("8d10", "2 s")]
+    )
+
+
 def alone() -> None:
     texts = [
         "1000d6dl1",
@@ -239,6 +253,8 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "anydice": anydice.print_tables,
     "builds": builds.print_tables,
     "encounters": encounters.print_table,
+    "tactics": tactics.print_tables,
+    "rerolls": rerolls,
     "rolling": rolling,
     "fights": fights,
     "alone": alone,
