@@ -6,7 +6,7 @@ VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON ?= $(PYTHON)
 
-.PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-all develop wheel npm page serve bench fuzz format install clean
+.PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-packages check-all develop wheel npm page serve bench fuzz format install clean
 
 # Needs only Rust, Python and a C compiler.
 test: lint test-rust test-python test-c
@@ -71,12 +71,16 @@ wheel: $(VENV)/ready
 npm page serve:
 	$(MAKE) -C dice-wasm $@
 
-# Also needs valgrind, CMake, a C++ compiler, pkg-config, Node, Chromium and micromamba.
-check-all: develop
-	$(BIN)/python examples/dask_cluster.py
+# Also needs valgrind, CMake, a C++ compiler, pkg-config, Node and Chromium.
+check-packages: develop
 	$(MAKE) -C dice-ffi check
 	$(MAKE) -C dice-wasm test
 	PATH="$(BIN):$$PATH" bash .ci/check-packages
+
+# Adds all that is too slow to run on each change, and needs micromamba.
+check-all: export THOROUGH = 1
+check-all: test check-packages
+	$(BIN)/python examples/dask_cluster.py
 	.ci/check-oldest
 
 bench: develop

@@ -52,7 +52,9 @@ def flattened(tree: str) -> Iterator[str]:
 class Module:
     def __init__(self, path: Path) -> None:
         self.name = module_of(path)
-        code = re.sub(r"//.*|(?<=pub)\(in [\w:]+\)", "", path.read_text(encoding="utf-8")).split("#[cfg(test)]\nmod")[0]
+        code = re.sub(r"//.*|(?<=pub)\(in [\w:]+\)", "", path.read_text(encoding="utf-8")).split(
+            "#[cfg(test)]\nmod"
+        )[0]
         self.uses: list[Names] = []
         self.passes_on: dict[str, Names] = {}
         self.imported: dict[str, Names] = {}
