@@ -10,7 +10,9 @@ fn replaced(code: &str, pattern: &str, with: impl FnMut(&Captures) -> String) ->
 /// The source as cbindgen can read it, since it expands no macro. See `src/exports.rs`.
 fn expanded(source: &std::path::Path) -> String {
     let mut paths = Vec::from_iter(source.read_dir().unwrap().map(|file| file.unwrap().path()));
-    paths.retain(|path| !path.ends_with("lib.rs") && !path.ends_with("exports.rs"));
+    paths.retain(|path| {
+        path.is_file() && !path.ends_with("lib.rs") && !path.ends_with("exports.rs")
+    });
     paths.sort();
     let all: String = paths
         .iter()

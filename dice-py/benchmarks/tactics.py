@@ -14,7 +14,7 @@ LEVELS = [1, 3, 5, 9, 13, 17]
 LABELS = ["low", "moderate", "high"]
 CLASSES = ["fighter", "cleric", "rogue", "wizard"]
 FIGHTS_OF_A_LABEL = 20
-TRIALS, MORE_TRIALS = 1000, 10_000
+TRIALS, MORE_TRIALS = 400, 6000
 MORE_SPELLS = ["haste", "hideous laughter", "hold person", "bane", "fear", "wall of fire"]
 DUELS = [
     *[(f"{name} 3", "ogre") for name in ("fighter", "barbarian")],
@@ -59,13 +59,16 @@ def richer(party: list[dc.Build]) -> Iterator[list[dc.Build]]:
 def habits(party: list[dc.Build]) -> Iterator[list[dc.Build]]:
     """Always and never, for Action Surge and for each spell that the level allows."""
     for place, member in enumerate(party):
-        spells = [spell["name"] for spell in member.to_dict().get("spells", [])]
+        listed = member.to_dict().get("spells", [])
+        spells = [spell if isinstance(spell, str) else spell["name"] for spell in listed]
         for option in spells or ["action_surge"]:
             for policy in ("always", "never"):
                 try:
-                    yield with_member(party, place, policies={option: policy})
+                    other = with_member(party, place, policies={option: policy})
+                    win(other, ["wolf"], 1)
                 except dc.BuildError:
                     break
+                yield other
 
 
 def greatest_change(fight: Fight, others: Iterator[list[dc.Build]], sign: int) -> float:
