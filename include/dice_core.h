@@ -143,6 +143,9 @@ typedef struct dice_anydice dice_anydice;
 // A character's attacks and rules against one target.
 typedef struct dice_build dice_build;
 
+// How a day ends.
+typedef struct dice_day_odds dice_day_odds;
+
 // Directs the enemies around one player.
 typedef struct dice_director dice_director;
 
@@ -174,8 +177,14 @@ typedef struct dice_measure dice_measure;
 // A chat message with all its rolls.
 typedef struct dice_message dice_message;
 
+// The best play of a game.
+typedef struct dice_play dice_play;
+
 // One roll of some dice, or one hand of cards. It is the same roll in all that is made from it.
 typedef struct dice_pool dice_pool;
+
+// The best play of a pool with rerolls.
+typedef struct dice_reroll_play dice_reroll_play;
 
 // One roll, with every die.
 typedef struct dice_roll dice_roll;
@@ -188,6 +197,9 @@ typedef struct dice_rounds_to_kill dice_rounds_to_kill;
 
 // A record of rolls: totals by expression, and faces by kind of die.
 typedef struct dice_tally dice_tally;
+
+// What happens in one state of a game. A callback is lent one to fill in, and does not release it.
+typedef struct dice_turn dice_turn;
 
 // The enemies on the host's tile map.
 typedef struct dice_world dice_world;
@@ -470,6 +482,28 @@ dice_status dice_build_monster(dice_str text, struct dice_build **out);
 // A list of the monsters' names.
 dice_status dice_monsters_json(char **out);
 
+// As dice_build_monster(), in the edition of 2014 or 2024.
+dice_status dice_build_monster_of(dice_str text, uint32_t edition, struct dice_build **out);
+
+// A list of the names of an edition's monsters.
+dice_status dice_monsters_of_json(uint32_t edition, char **out);
+
+// Reads the text of a build file, a stat block, a Foundry actor or a D&D Beyond character.
+dice_status dice_build_read(dice_str text, struct dice_build **out);
+
+// The same from a file.
+dice_status dice_build_load(dice_str path, struct dice_build **out);
+
+// {builds, faults} of a file that holds several creatures.
+dice_status dice_build_load_all_json(dice_str path, char **out);
+
+// The challenge rating of monsters in the SRD that deal and take about as much as this one.
+dice_status dice_build_estimate_challenge(const struct dice_build *build,
+                                          struct dice_fraction **out);
+
+// Its numbers, and for a sheet where each comes from, in the `form` "text", "html" or "json".
+dice_status dice_build_view(const struct dice_build *build, dice_str form, char **out);
+
 // A copy in which `@name` stands for this number or notation, as `area` does in a monster.
 dice_status dice_build_with_variable(const struct dice_build *build,
                                      dice_str name,
@@ -666,6 +700,12 @@ dice_status dice_dist_beats(const struct dice_dist *dist,
                             const struct dice_dist *other,
                             struct dice_fraction **out);
 
+// The table that is 1 where a comparison such as ">=" holds, and else 0.
+dice_status dice_dist_compare(const struct dice_dist *dist,
+                              dice_str sign,
+                              const struct dice_dist *other,
+                              struct dice_dist **out);
+
 // Whether every outcome has the same chance in both.
 dice_status dice_dist_equal(const struct dice_dist *dist, const struct dice_dist *other, bool *out);
 
@@ -710,7 +750,10 @@ dice_status dice_dist_restore_with(dice_str json,
 // Releases the handle.
 void dice_encounter_odds_free(struct dice_encounter_odds *handle);
 
-// The exact odds of {"party", "enemies", "initiative", "focus"}. Each side is a list of builds.
+// Releases the handle.
+void dice_day_odds_free(struct dice_day_odds *handle);
+
+// The exact odds of an encounter, such as {"party": ["fighter 3"], "enemies": ["ogre"]}.
 dice_status dice_encounter_solve(dice_str encounter,
                                  const struct dice_limits *limits,
                                  struct dice_encounter_odds **out);
@@ -728,7 +771,66 @@ dice_status dice_encounter_kill_by_rounds_json(dice_str encounter,
                                                const struct dice_limits *limits,
                                                char **out);
 
-// {win, anyone_drops, stalemate, mean_rounds, creatures}.
+// The keys of the encounter in a .toml or .json file.
+dice_status dice_encounter_from_file_json(dice_str path, char **out);
+
+// The encounter as a TOML file.
+dice_status dice_encounter_toml(dice_str encounter, char **out);
+
+// The book's {label, xp, budgets, estimated}.
+dice_status dice_encounter_difficulty_json(dice_str encounter, char **out);
+
+// One fight with each roll, in the `form` "text", "html" or "json".
+dice_status dice_encounter_replay(dice_str encounter, dice_str seed, dice_str form, char **out);
+
+// The same dice under other assumptions, in the `form` "text", "html" or "json".
+dice_status dice_encounter_what_if(dice_str encounter,
+                                   uint32_t trials,
+                                   dice_str seed,
+                                   dice_str form,
+                                   const struct dice_limits *limits,
+                                   char **out);
+
+// The most of a monster that can join the enemies within a `risk` such as {"anyone_dies": 0.1} or {"win": 0.9}.
+dice_status dice_encounter_how_many(dice_str encounter,
+                                    const struct dice_build *monster,
+                                    dice_str risk,
+                                    uint32_t trials,
+                                    dice_str seed,
+                                    const struct dice_limits *limits,
+                                    uint32_t *out);
+
+// The means of so many days, such as {"party": ["fighter 3"], "fights": [["wolf"], "short_rest", ["ogre"]]}.
+dice_status dice_day_simulate(dice_str day,
+                              uint32_t trials,
+                              dice_str seed,
+                              const struct dice_limits *limits,
+                              struct dice_day_odds **out);
+
+// The keys of the day in a .toml or .json file.
+dice_status dice_day_from_file_json(dice_str path, char **out);
+
+// The day as a TOML file.
+dice_status dice_day_toml(dice_str day, char **out);
+
+// The figures of the whole day, as those of an encounter.
+dice_status dice_day_odds_figures_json(const struct dice_day_odds *odds, char **out);
+
+// For each member of the party, the mean of each resource that it has left.
+dice_status dice_day_odds_left_json(const struct dice_day_odds *odds, char **out);
+
+// One fight, counted from 0, given that it is reached; or NULL if there are not so many.
+dice_status dice_day_odds_fight(const struct dice_day_odds *odds,
+                                size_t index,
+                                struct dice_encounter_odds **out);
+
+// The odds in the `form` "text", "html" or "json".
+dice_status dice_day_odds_view(const struct dice_day_odds *odds, dice_str form, char **out);
+
+// A list of what the creatures lack that could change the result.
+dice_status dice_encounter_odds_missing_json(const struct dice_encounter_odds *odds, char **out);
+
+// {win, anyone_drops, anyone_dies, stalemate, mean_rounds, creatures}.
 dice_status dice_encounter_odds_figures_json(const struct dice_encounter_odds *odds, char **out);
 
 // The standard error of each figure, or null if they are exact.
@@ -748,7 +850,7 @@ dice_status dice_encounter_odds_errors_by_rounds_json(const struct dice_encounte
 // A list of the creatures' notes.
 dice_status dice_encounter_odds_notes_json(const struct dice_encounter_odds *odds, char **out);
 
-// How the choices were made, in a sentence.
+// How the creatures were played and placed, in a few sentences.
 dice_status dice_encounter_odds_tactics(const struct dice_encounter_odds *odds, char **out);
 
 // The odds in the `form` "text", "html" or "json".
@@ -1172,6 +1274,87 @@ dice_status dice_limits_set_progress(struct dice_limits *limits,
                                      void *user);
 
 // Releases the handle.
+void dice_turn_free(struct dice_turn *handle);
+
+// Releases the handle.
+void dice_play_free(struct dice_play *handle);
+
+// Releases the handle.
+void dice_reroll_play_free(struct dice_reroll_play *handle);
+
+// Makes the state an end, with a score given as text such as "7" or "1/2".
+dice_status dice_turn_end(struct dice_turn *turn, dice_str score);
+
+// Adds a move, with a copy of its table of next states.
+dice_status dice_turn_add_move(struct dice_turn *turn,
+                               dice_str name,
+                               const struct dice_joint *next);
+
+// Says that whoever chooses here wants the least score, and not the greatest.
+dice_status dice_turn_minimise(struct dice_turn *turn);
+
+// The best play from a state of `parts` integers. `rules` fills in each state's turn, or returns false to cancel.
+dice_status dice_best_play(const int64_t *start,
+                           size_t parts,
+                           bool (*rules)(void *user,
+                                         const int64_t *state,
+                                         size_t parts,
+                                         struct dice_turn *turn),
+                           void *user,
+                           const struct dice_limits *limits,
+                           struct dice_play **out);
+
+// The mean score from the start.
+dice_status dice_play_value(const struct dice_play *play, struct dice_fraction **out);
+
+// The name of the best move in a state.
+dice_status dice_play_choice(const struct dice_play *play,
+                             const int64_t *state,
+                             size_t parts,
+                             char **out);
+
+// A list of [move, mean score] for a state.
+dice_status dice_play_options_json(const struct dice_play *play,
+                                   const int64_t *state,
+                                   size_t parts,
+                                   char **out);
+
+// The table of the states that best play ends in.
+dice_status dice_play_ends(const struct dice_play *play, struct dice_joint **out);
+
+// Its value, its rule and its scores, in the `form` "text", "html" or "json".
+dice_status dice_play_view(const struct dice_play *play, dice_str form, char **out);
+
+// The best dice to keep if the others may be rolled again so many `times`, and no more than
+// `most_dice` in all, unless that is negative. `score` gets the faces, ascending, and calls dice_turn_end().
+dice_status dice_pool_best_rerolls(const struct dice_pool *pool,
+                                   uint32_t times,
+                                   int32_t most_dice,
+                                   bool (*score)(void *user,
+                                                 const int64_t *faces,
+                                                 size_t count,
+                                                 struct dice_turn *turn),
+                                   void *user,
+                                   struct dice_reroll_play **out);
+
+// The mean score, from before the first roll.
+dice_status dice_reroll_play_value(const struct dice_reroll_play *play, struct dice_fraction **out);
+
+// A list of the faces to keep of a roll of `count` dice, with so much left.
+dice_status dice_reroll_play_keep_json(const struct dice_reroll_play *play,
+                                       const int64_t *faces,
+                                       size_t count,
+                                       uint32_t times,
+                                       int32_t most_dice,
+                                       char **out);
+
+// The table of the faces, ascending, that best play ends with.
+dice_status dice_reroll_play_ends(const struct dice_reroll_play *play, struct dice_joint **out);
+
+// Its value, its rule and its scores, in the `form` "text", "html" or "json".
+dice_status dice_reroll_play_view(const struct dice_reroll_play *play, dice_str form, char **out);
+
+// Releases the handle.
 void dice_pool_free(struct dice_pool *handle);
 
 // Releases the handle.
@@ -1269,6 +1452,49 @@ dice_status dice_fold(const struct dice_pool *const *pools,
                       void *user,
                       const struct dice_limits *limits,
                       struct dice_joint **out);
+
+// As dice_fold(), from the highest face.
+dice_status dice_fold_from_highest(const struct dice_pool *const *pools,
+                                   size_t count,
+                                   const int64_t *start,
+                                   size_t parts,
+                                   bool (*step)(void *user,
+                                                int64_t *state,
+                                                int64_t face,
+                                                const uint64_t *counts),
+                                   void *user,
+                                   const struct dice_limits *limits,
+                                   struct dice_joint **out);
+
+// Like dice, of which the number is rolled first.
+dice_status dice_pool_varying(const struct dice_dist *die,
+                              const struct dice_dist *count,
+                              struct dice_pool **out);
+
+// Dice that are sure to show these `count` faces.
+dice_status dice_pool_fixed(const int64_t *faces, size_t count, struct dice_pool **out);
+
+// Another roll of these dice, in which each that shows one of `count` faces adds one more die,
+// up to `depth` times. A negative depth is the usual one.
+dice_status dice_pool_exploding(const struct dice_pool *pool,
+                                const int64_t *faces,
+                                size_t count,
+                                int32_t depth,
+                                struct dice_pool **out);
+
+// Of each face, as many dice as the pool with more of it has.
+dice_status dice_pool_union(const struct dice_pool *pool,
+                            const struct dice_pool *other,
+                            struct dice_pool **out);
+
+// A measure that is always this number.
+dice_status dice_measure_constant(int64_t value, struct dice_measure **out);
+
+// Two measures of the same roll, joined by "+", "-", "*", "//" or a comparison such as ">=".
+dice_status dice_measure_combine(const struct dice_measure *measure,
+                                 dice_str sign,
+                                 const struct dice_measure *other,
+                                 struct dice_measure **out);
 
 // Releases the handle.
 void dice_roller_free(struct dice_roller *handle);
@@ -1486,7 +1712,7 @@ size_t dice_last_error_span_start(void);
 // The byte after the last at fault, or 0.
 size_t dice_last_error_span_end(void);
 
-// The library's version, such as "0.2.0".
+// The library's version, such as "0.3.0".
 const char *dice_version(void);
 
 // A distribution in the `form` "text", "html" or "json".

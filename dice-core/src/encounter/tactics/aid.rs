@@ -12,6 +12,10 @@ use crate::rules::{Bar, Condition};
 /// Creatures, each after what it is worth to help it.
 type Chosen = SmallVec<[(f64, Id); 4]>;
 
+/// The weights of healing one who stands, and one who has fallen. Parties win most with these.
+const TOPPING_UP: f64 = 0.7;
+const RAISING: f64 = 1.8;
+
 /// Help looks no further than so many allies.
 const MOST_ALLIES: usize = 24;
 
@@ -45,7 +49,8 @@ impl Tactician<'_> {
                 let is_saved = (survives(self.hp(id) + healed) - survives(self.hp(id)))
                     * (self.incoming(id) / hit).min(1.0);
                 let lost = (amount - healed) * 0.5 * ramp(self.rounds, 1.0, 2.0);
-                return (healed - lost) * self.need(id) + is_saved * self.price_of_fall(id);
+                return TOPPING_UP
+                    * ((healed - lost) * self.need(id) + is_saved * self.price_of_fall(id));
             }
             Life::Dying { failures, .. } => 1.0 + 2.0 * f64::from(failures),
             Life::Stable => 0.0,
@@ -53,7 +58,11 @@ impl Tactician<'_> {
         // It acts again until the next hit or so, it draws that hit, and it does not die.
         let turns = self.rounds.min(1.0 + healed / self.incoming(id));
         let life = 0.12 * failures * f64::from(self.field.most_hp(id));
-        0.8 * turns * self.output(id) + 0.7 * self.habits_against(id).hit + 0.6 * healed + life
+        RAISING
+            * (0.8 * turns * self.output(id)
+                + 0.7 * self.habits_against(id).hit
+                + 0.6 * healed
+                + life)
     }
 
     /// The owner and those listed around it.

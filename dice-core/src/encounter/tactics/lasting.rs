@@ -214,11 +214,12 @@ impl Tactician<'_> {
                 * counter
                     .escape
                     .map_or(0.0, |release| self.chance_of_release(bearer, release));
-        stays *= if counter.can_wake && line.able > 1 {
-            0.8
-        } else {
-            1.0
-        };
+        if counter.can_wake && line.able > 1 {
+            // A weaker ally gladly spends its turn to wake it.
+            let typical = &self.field.playbook.typical[self.kind(bearer).side as usize];
+            let is_leader = self.habits(bearer).threat > 1.2 * typical.threat;
+            stays *= if is_leader { 0.2 } else { 0.8 };
+        }
         stays *= if counter.on_damage == Some(OnDamage::Save) {
             0.7
         } else {

@@ -174,9 +174,9 @@ impl<'a> Tactician<'a> {
         let finishing = 0.5 * self.habits_against(id).hit * self.price_of_hp(id);
         let is_character = self.field.roster.side(id) == Side::Party;
         let turns = if is_character {
-            1.0
+            0.5
         } else {
-            0.5 * f64::from(is_able)
+            0.2 * f64::from(is_able)
         };
         finishing + turns * self.output(id)
     }

@@ -13,15 +13,17 @@ use crate::rules::{Effect, Grant, Outward, Period};
 pub(super) const DEEPEST: u32 = 3;
 
 /// The share of its worth that a resource costs even in the day's last fight, so that of two ways the cheaper wins.
-const LEAST_THRIFT: f64 = 0.02;
+const LEAST_THRIFT: f64 = 0.03;
 /// The same when the fight is as good as won. Nobody throws a fireball at the last goblin.
-const MOST_THRIFT: f64 = 0.4;
+const MOST_THRIFT: f64 = 0.6;
 
 /// A scarce resource costs this share of its best use, unless it is spent on the turn's action,
 /// which is itself that use more often than not.
-const WASTE: f64 = 0.7;
-const WASTE_OF_AN_ACTION: f64 = 0.12;
+const WASTE: f64 = 1.0;
+const WASTE_OF_AN_ACTION: f64 = 0.18;
 
+/// The share of its best use that a resource is worth in a later fight as hard as this one.
+const RESERVE: f64 = 0.7;
 /// However much worse the day's later fights are, a resource costs no more than this.
 const MOST_RESERVE: f64 = 1.5;
 
@@ -169,7 +171,9 @@ impl Tactician<'_> {
                     self.worth_of_blow(target, 10.0 * self.hp(target))
                 }),
             Outward::StayUp { hp, .. } => {
-                for_owner * (2.0 * self.price_of_fall(owner) + f64::from(hp))
+                // A ward that is cast beforehand may never be needed.
+                let chance = if depth > 0 { 0.5 } else { 1.0 };
+                for_owner * chance * (2.0 * self.price_of_fall(owner) + f64::from(hp))
             }
             Outward::CounterSpell => match (scene.occasion, scene.target) {
                 (&Occasion::Spell { rule, at }, Some(caster)) => {
@@ -251,6 +255,6 @@ impl Tactician<'_> {
         // Nothing is saved for a fight that the party will not live to see.
         let hope = 1.0 - ramp(self.toll(), 0.4, 0.8);
         hope * ramp(later.turns - left, -1.0, 1.0)
-            * (WASTE * later.danger / self.rate).min(MOST_RESERVE)
+            * (RESERVE * later.danger / self.rate).min(MOST_RESERVE)
     }
 }
