@@ -66,7 +66,10 @@ fn key(name: &str) -> String {
         |character: char| !character.is_alphanumeric() && character != '_',
         " ",
     );
-    fold(&Vec::from_iter(plain.split_whitespace()).join(" "))
+        match &Vec::from_iter(plain.split_whitespace())[..] {
+        [] => "unnamed".into(),
+        words => fold(&words.join(" ")),
+    }
 }
 
 impl StatBlock {
