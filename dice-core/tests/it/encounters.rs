@@ -302,8 +302,8 @@ fn a_fight_that_cannot_end_is_a_stalemate() {
     );
 }
 
-fn at_level(name: &str, level: u32) -> Build {
-    Creature::from(&*format!("{name} {level}")).build().unwrap()
+fn at_level(name: &str, level: u32) -> Creature {
+    Creature::from(&*format!("{name} {level}"))
 }
 
 #[test]

@@ -271,3 +271,26 @@ fn an_enemy_whose_target_was_changed_gets_a_note() {
             .contains("its own AC and hit points are its `defences`")
     );
 }
+
+#[test]
+fn only_a_second_failure_turns_to_stone() {
+    let gas = "Gas. Each creature in a 30-foot cone must succeed on a DC 13 Constitution saving throw. On a failed save, a target is restrained. \
+        The restrained target must repeat the saving throw at the end of its next turn. On a failure, the target is petrified.";
+    for monster in [
+        with_actions(gas),
+        Build::monster_of("gorgon", 2014).unwrap(),
+    ] {
+        let file = monster.to_toml().unwrap();
+        assert!(
+            file.contains("worsens_to") && !file.contains(": petrified"),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_rider_of_a_multiattack_follows_the_second_hit() {
+    let actions = "Multiattack. The bear makes two Claw attacks. If both attacks hit one creature, the target takes 7 slashing damage.
+        Claw. Melee Attack Roll: +0. Hit: 10 Slashing damage.";
+    assert_eq!(mean(with_actions(actions)), Fraction::new(47, 4));
+}

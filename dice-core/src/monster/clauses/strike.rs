@@ -308,7 +308,7 @@ impl Strike {
                 }
             }
             context.is_worse |= sentence.drop_all(phrase!(
-                "second failure:|on a failure, (?:it|the creature) (?:is|becomes) petrified"
+                "second failure:|on a failure, (?:it|the creature|the target) (?:is|becomes) petrified"
             ));
             if context.is_worse
                 && sentence.written.contains("etrified")

@@ -66,7 +66,7 @@ fn key(name: &str) -> String {
         |character: char| !character.is_alphanumeric() && character != '_',
         " ",
     );
-        match &Vec::from_iter(plain.split_whitespace())[..] {
+    match &Vec::from_iter(plain.split_whitespace())[..] {
         [] => "unnamed".into(),
         words => fold(&words.join(" ")),
     }
