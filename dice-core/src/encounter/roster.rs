@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::keys::{Creature, Encounter, Focus, Initiative, Side, Spread, TurnOrder};
+use super::keys::{Creature, Encounter, Entry, Focus, Initiative, Side, Spread, TurnOrder};
 use super::kind::Kind;
 use super::layout::Layout;
 use crate::attack::Defences;
@@ -96,7 +96,11 @@ impl Muster {
         unnamed: String,
         meter: &Meter,
     ) -> Result<usize> {
-        let build = creature.build()?.plain(true)?.into_owned();
+        let mut build = creature.build()?.plain(true)?.into_owned();
+        if let Entry::Named(_) = creature.0 {
+            // Whoever names a preset did not write these, and needs no note on them.
+            (build.day, build.concentration_drop) = (None, None);
+        }
         let key = (side, build);
         let is_new = !self.known.contains_key(&key);
         if is_new {
