@@ -1,66 +1,64 @@
-"""Real characters on one thread, against release 0.1.0."""
+"""Real characters on one thread."""
 
 import json
-import subprocess
-import sys
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import in_fresh_process, shown, table, times
+from harness import in_fresh_process, shown, table
 
 ROOT = Path(__file__).parents[2]
-RELEASE = "168093c"
 ASKS = {
     "mean": "dc.analyze(build, limits=limits).mean",
     "dist": "dc.analyze(build, limits=limits).dist",
     "kill": "dc.analyze(build, limits=limits).kill_chance",
     "rounds_to_kill": "dc.rounds_to_kill(build, limits=limits).mean",
 }
-# The release is given more states and memory than its defaults, or it would refuse more.
-GENEROUS = "threads=1, states=5_000_000, memory=8_000_000_000"
-TOO_LARGE_THEN = ("the same with Vex and a mark, 3 rounds", "Empowered Meteor Swarm")
+SORCADIN = {
+    "classes": ["paladin 6", "sorcerer 14"],
+    "scores": {"str": 18, "dex": 10, "con": 14, "int": 8, "wis": 10, "cha": 20},
+    "weapons": ["greatsword"],
+    "spells": ["hold person", "fireball"],
+    "feats": ["quickened spell"],
+    "rounds": 3,
+    "day": {"fights": 4, "short_rests": 1},
+    "target": {"ac": 19, "saves": {"dex": 3, "wis": 4}},
+}
 
 
-def release_python() -> str:
-    """An interpreter that has the release, which is built from the history on the first call."""
-    folder = ROOT / "target" / "release-0.1.0"
-    if not (folder / "ready").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        pip = [str(folder / "bin" / "pip"), "install", "--quiet", f"git+{ROOT.as_uri()}@{RELEASE}"]
-        subprocess.run(pip, check=True)
-        (folder / "ready").touch()
-    return str(folder / "bin" / "python")
+def job(build: object, ask: str, limits: str = "") -> str:
+    return f"build, limits = {build!r}, dc.Limits(threads=1, {limits}); {ASKS[ask]}"
 
 
-def job(build: object, ask: str, limits: str = "threads=1") -> str:
-    return f"build, limits = {build!r}, dc.Limits({limits}); {ASKS[ask]}"
+def refused(build: object) -> str:
+    return (
+        f"try: {job(build, 'mean')}\nexcept dc.LimitError: pass\nelse: raise SystemExit('solved')"
+    )
 
 
-def heavy(release: str) -> Iterator[list[object]]:
-    for row in json.loads((ROOT / "dice-core/tests/cases/heavy-builds.json").read_text()):
-        ours, megabytes = min(in_fresh_process(job(row["build"], row["ask"])) for _ in range(3))
-        then = ["refused", ""]
-        if row["name"] not in TOO_LARGE_THEN:
-            theirs, _ = in_fresh_process(job(row["build"], row["ask"], GENEROUS), release)
-            then = [shown(theirs), times(theirs / ours)]
-        yield [row["name"], f"`{row['ask']}`", shown(ours), f"{megabytes:.0f} MB", *then]
+def row(name: str, ask: str, code: str, runs: int = 3) -> list[object]:
+    seconds, megabytes = min(in_fresh_process(code) for _ in range(runs))
+    return [name, f"`{ask}`", shown(seconds), f"{megabytes:.0f} MB"]
+
+
+def heavy() -> Iterator[list[object]]:
+    for case in json.loads((ROOT / "dice-core/tests/cases/heavy-builds.json").read_text()):
+        yield row(case["name"], case["ask"], job(case["build"], case["ask"]))
     paladin = str(ROOT / "examples/builds/paladin-20.toml")
     code = f"dc.rounds_to_kill({paladin!r}, hp=256, limits=dc.Limits(threads=1))"
-    ours, megabytes = in_fresh_process(code)
-    name = "paladin-20.toml, 256 hit points"
-    yield [name, "`rounds_to_kill`", shown(ours), f"{megabytes:.0f} MB", "not run", ""]
+    yield row("paladin-20.toml, 256 hit points", "rounds_to_kill", code, 1)
+    code = job(SORCADIN | {"feats": []}, "mean", "states=10_000_000, memory=20_000_000_000")
+    yield row("Paladin 6, Sorcerer 14, four fights, with raised limits", "mean", code, 1)
+    yield row("the same with Quickened Spell, refused", "mean", refused(SORCADIN), 1)
 
 
-def small(release: str) -> Iterator[list[object]]:
-    for path in sorted((ROOT / "examples/builds").glob("*.toml")):
-        if path.stem != "paladin-20":
-            code = f"b = dc.Build.from_file({str(path)!r})\nfor _ in range(100): dc.analyze(b).dist"
-            runs = [
-                [in_fresh_process(code, python)[0] for python in (sys.executable, release)]
-                for _ in range(5)
-            ]
-            ours, theirs = (min(seconds) / 100 for seconds in zip(*runs, strict=True))
-            yield [path.name, shown(ours), shown(theirs), times(theirs / ours)]
+def imported() -> Iterator[list[object]]:
+    """The slowest of the Foundry characters in the folder that DICE_CHARACTERS names, if it is set."""
+    if folder := os.environ.get("DICE_CHARACTERS"):
+        files = Path(folder).glob("*.json")
+        jobs = [f"dc.analyze(dc.load({str(file)!r}), ac=15, rounds=3).mean" for file in files]
+        slowest = max(jobs, key=in_fresh_process)
+        yield row(f"the slowest of {len(jobs)} imported characters, 3 rounds", "mean", slowest)
 
 
 def refusal() -> list[object]:
@@ -69,24 +67,16 @@ def refusal() -> list[object]:
     ]
     attack = {"count": 4, "to_hit": 7, "damage": "1d8+4"}
     build = {"rounds": 4, "target": {"ac": 15}, "attacks": [attack], "riders": riders}
-    code = (
-        f"try: {job(build, 'mean')}\nexcept dc.LimitError: pass\nelse: raise SystemExit('solved')"
-    )
-    seconds, megabytes = in_fresh_process(code)
-    return [
-        "eight counters of 3, refused",
-        "`mean`",
-        shown(seconds),
-        f"{megabytes:.0f} MB",
-        "not run",
-        "",
-    ]
+    return row("eight counters of 3, refused", "mean", refused(build), 1)
+
+
+def small() -> Iterator[list[object]]:
+    for path in sorted((ROOT / "examples/builds").glob("*.toml")):
+        if path.stem != "paladin-20":
+            code = f"b = dc.Build.from_file({str(path)!r})\nfor _ in range(100): dc.analyze(b).dist"
+            yield [path.name, shown(min(in_fresh_process(code)[0] for _ in range(5)) / 100)]
 
 
 def print_tables() -> None:
-    release = release_python()
-    table(
-        ["Build", "Asked for", "Time", "Peak memory", "0.1.0", "Times as fast"],
-        [*heavy(release), refusal()],
-    )
-    table(["Small build, with its distribution", "Time", "0.1.0", "Times as fast"], small(release))
+    table(["Build", "Asked for", "Time", "Peak memory"], [*heavy(), *imported(), refusal()])
+    table(["Small build, with its distribution", "Time"], small())

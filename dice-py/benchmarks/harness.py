@@ -29,7 +29,7 @@ def best_time(job: Callable[[int], Any]) -> float:
     return best_times(job)[0][0]
 
 
-def in_fresh_process(code: str, python: str = sys.executable) -> tuple[float, float]:
+def in_fresh_process(code: str) -> tuple[float, float]:
     """The seconds and the peak megabytes of `code`, which finds dice_core imported as dc."""
     program = f"""
 import time, dice_core as dc
@@ -38,7 +38,7 @@ start = time.perf_counter()
 seconds = time.perf_counter() - start
 print(seconds, next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line) * 1.024e-3)
 """
-    seconds, megabytes = subprocess.check_output([python, "-c", program], text=True).split()
+    seconds, megabytes = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     return float(seconds), float(megabytes)
 
 
