@@ -20,6 +20,9 @@ LINK := -L$(OUT)/lib -ldice_core -Wl,-rpath,$(OUT)/lib -lm
 TESTS := $(basename $(notdir $(wildcard tests/*.c)))
 EXAMPLES := $(basename $(notdir $(wildcard ../examples/c/*.c)))
 GOLDEN := ../dice-core/tests/cases/golden-rolls.json
+# A static hash table, such as that of the spells, is held by a pointer into its middle, which
+# valgrind calls possibly lost.
+VALGRIND := valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect --show-possibly-lost=no
 
 .PHONY: install programs test check
 
@@ -47,15 +50,15 @@ test: programs
 	$(OUT)/manual2 | grep -F 'Hits AC '
 	for name in $(TESTS); do $(OUT)/$$name $(GOLDEN) || exit; done
 	$(OUT)/dpr | grep -F '187/40'
-		$(OUT)/fight | grep -F Wight
+	$(OUT)/fight | grep -F Wight
 	$(OUT)/game_loop | grep -F "swings landed"
 	$(OUT)/dice_bot friday < tests/chat.txt | diff - tests/chat.expected
 
 check: programs
 	for name in $(TESTS); do \
 	  $(CXX) -std=c++11 $(STRICT) -x c++ tests/$$name.c -o $(OUT)/$$name++ $(LINK) && $(OUT)/$$name++ $(GOLDEN) && \
-	  valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect --show-possibly-lost=no $(OUT)/$$name $(GOLDEN) || exit; \
+	  $(VALGRIND) $(OUT)/$$name $(GOLDEN) || exit; \
 	done
 	for name in $(EXAMPLES); do \
-	  valgrind --quiet --error-exitcode=1 --leak-check=full $(OUT)/$$name < tests/chat.txt > /dev/null || exit; \
+	  $(VALGRIND) $(OUT)/$$name < tests/chat.txt > /dev/null || exit; \
 	done
