@@ -33,9 +33,9 @@ impl Analysis {
     ) -> Result<Vec<Fraction>> {
         let (best, meter) = (self.0.solution.value(), Meter::new(&self.0.limits));
         parallel::map(count, &meter, |index| {
-            let mut model = Model::clone(&self.0.model);
+            let mut model = self.0.whole.clone();
             change(index, &mut model);
-            Ok(&best - Solution::new(&model, &meter)?.value())
+            Ok(&best - Solution::new(&model.trimmed(&meter)?, &meter)?.value())
         })
     }
 
@@ -49,7 +49,7 @@ impl Analysis {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn worth(&self) -> Result<BTreeMap<String, Fraction>> {
-        let origins = self.0.model.origins();
+        let origins = self.0.whole.origins();
         let losses = self.losses(origins.len(), |index, model| {
             model
                 .rules
@@ -70,7 +70,7 @@ impl Analysis {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn rules_of_thumb(&self) -> Result<Vec<RuleOfThumb>> {
-        let rules = &self.0.model.rules;
+        let rules = &self.0.whole.rules;
         let mut habits: Vec<(&str, UsePolicy)> = Vec::new();
         // Taking a free action at every chance would never end the turn.
         for rule in rules.iter().filter(|rule| {

@@ -6,6 +6,7 @@ mod card;
 mod choice;
 mod conditions;
 mod moments;
+mod needless;
 mod policy;
 mod sentences;
 mod solved;

@@ -38,6 +38,8 @@ pub struct Analysis(pub(super) Arc<Solved>);
 
 pub(super) struct Solved {
     build: Build,
+    /// The model with every option in it, and the one that was solved.
+    pub whole: Model,
     pub model: Arc<Model>,
     pub solution: Arc<Solution>,
     pub limits: Limits,
@@ -120,7 +122,8 @@ impl Solution {
 impl Analysis {
     pub(crate) fn new(build: &Build, limits: &Limits) -> Result<Self> {
         let meter = Meter::new(limits);
-        let model = Model::new(build, &meter)?;
+        let whole = Model::new(build, &meter)?;
+        let model = whole.clone().trimmed(&meter)?;
         let solution = Solution::new(&model, &meter)?;
         let mean = solution.mean(&model, &meter)?;
         let (kill_chance, dist, kills, attacks, usage, policy, by_round, by_source, card) =
@@ -128,6 +131,7 @@ impl Analysis {
         let (build, limits) = (build.clone(), limits.clone());
         Ok(Self(Arc::new(Solved {
             build,
+            whole,
             model: model.into(),
             solution: solution.into(),
             limits,

@@ -233,7 +233,7 @@ impl Sweep {
 
     fn solve(&self, build: usize, name: &str, point: usize, meter: &Meter) -> Result<Solved> {
         let (build, mode, save) = self.build_at(build, point);
-        let model = Model::new(&build, meter)?;
+        let model = Model::new(&build, meter)?.trimmed(meter)?;
         let solution = Solution::new(&model, meter)?;
         let mean = solution.mean(&model, meter)?;
         let kill_chance = model

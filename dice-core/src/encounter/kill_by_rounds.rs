@@ -96,7 +96,8 @@ impl Encounter {
                     .objective(Objective::Damage);
                 build.day = None;
                 let model = Model::new(&build, &meter)
-                    .map_err(|error| error.under(format_args!("party[{index}]")))?;
+                    .map_err(|error| error.under(format_args!("party[{index}]")))?
+                    .trimmed(&meter)?;
                 hp = model.hp.unwrap_or_default();
                 let own = Solution::new(&model, &meter)?.dealt(Tracking::UpTo(hp), &meter)?;
                 dealt = dealt.plus(&own, &meter)?.capped(hp.into(), &meter)?;

@@ -73,18 +73,64 @@ fn a_stated_defence_wins_and_a_lower_level_takes_the_first_classes() {
     assert_eq!(toml(&sheet.to_toml().unwrap()), sheet);
 }
 
+/// The build with a rule that reads hit points and never applies, so that no option is dropped.
+fn with_every_option(build: Build) -> Build {
+    let never = "name = 'Never'\nwindow = 'outcome'\nwhen.hp_at_most = 1\neffects.add_damage = 1";
+    toml(&format!(
+        "{}\n[[rules]]\n{never}",
+        build.hp(400).to_toml().unwrap()
+    ))
+}
+
+fn caster(classes: &str, more: &str) -> Build {
+    let target = "target = { ac = 15, saves = { dex = 2, con = 5, wis = 1 } }";
+    toml(&format!(
+        "classes = [{classes}]\n{SCORES}\nrounds = 2\n{target}\n{more}"
+    ))
+}
+
 #[test]
-fn dropping_needless_spells_changes_no_mean() {
-    let sheet = toml(&format!(
-        "classes = ['sorcerer 9']\n{SCORES}\nrounds = 3\ntarget = {{ ac = 15, saves = {{ dex = 2, con = 5 }} }}\nspells = ['fire bolt', 'burning hands', 'magic missile', 'shatter', 'fireball', 'blight', 'cone of cold']"
-    ));
-    // A target with hit points keeps every option, since the one who plays may then look at those.
-    let whole = toml(&format!(
-        "{}\n[[rules]]\nname = 'Never'\nwindow = 'outcome'\nwhen.hp_at_most = 1\neffects = {{ add_damage = 1 }}",
-        sheet.clone().hp(400).to_toml().unwrap()
-    ));
+fn dropping_needless_options_changes_no_mean() {
+    let blasts = "spells = ['fire bolt', 'burning hands', 'magic missile', 'shatter', 'fireball', 'blight', 'cone of cold']";
+    let smites =
+        "weapons = ['dagger']\nspells = ['hold person', 'fireball']\nfeats = ['quickened spell']";
+    for build in [
+        caster("'sorcerer 9'", blasts),
+        caster("'paladin 2', 'sorcerer 7'", smites),
+    ] {
+        let whole = with_every_option(build.clone());
+        assert_eq!(
+            build.analyze().unwrap().mean(),
+            whole.analyze().unwrap().mean()
+        );
+    }
+}
+
+#[test]
+fn a_kill_may_spend_more_slots_than_the_build_has_rounds() {
+    let rounds_to_kill = |rounds| {
+        let wizard = caster("'wizard 9'", "spells = ['magic missile']");
+        wizard
+            .rounds(rounds)
+            .hp(40)
+            .rounds_to_kill()
+            .unwrap()
+            .mean()
+    };
+    assert_eq!(rounds_to_kill(1), rounds_to_kill(20));
+}
+
+#[test]
+fn a_spell_is_worth_what_it_adds_to_the_next_best() {
+    let mean = |spells: &str| caster("'wizard 9'", spells).analyze().unwrap().mean();
+    let both = "spells = ['burning hands', 'fireball']";
+    let worth = caster("'wizard 9'", both)
+        .analyze()
+        .unwrap()
+        .worth()
+        .unwrap();
     assert_eq!(
-        sheet.rounds(2).analyze().unwrap().mean(),
-        whole.rounds(2).analyze().unwrap().mean()
+        worth["Fireball"],
+        mean(both) - mean("spells = ['burning hands']")
     );
 }

@@ -1,10 +1,10 @@
 //! Named features, as the counters and rules that they stand for.
 
-use super::slots::is_slot_counter;
 use super::{Lowering, each};
 use crate::build::{Definition, Feature};
 use crate::data::{fold, require};
 use crate::error::quote;
+use crate::rules::is_slot_counter;
 use crate::rules::{Effect, Grant};
 use crate::{Error, Result};
 

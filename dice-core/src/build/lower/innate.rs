@@ -3,9 +3,9 @@
 use super::Lowering;
 use super::features::Listed;
 use super::names::{ACTION, BONUS_ACTION, LEGENDARY_ACTIONS, REACTION};
-use super::slots::{SLOT_A_TURN, is_slot_counter};
 use crate::data::{fold, require};
 use crate::rules::{Cost, Period, Rule, Window};
+use crate::rules::{SLOT_A_TURN, is_slot_counter};
 use crate::{Error, Result};
 
 const FROM_A_SLOT: &str = "slot";

@@ -11,7 +11,7 @@ mod guards;
 mod innate;
 mod lowering;
 mod names;
-mod needless;
+
 mod notes;
 mod rules;
 mod scope;
@@ -314,9 +314,7 @@ impl Lowering<'_> {
             self.policy(name, policy, &features)
                 .map_err(|error| error.under(name).under("policies"))?;
         }
-        if !self.in_encounter {
-            self.drop_needless_options()?;
-        }
+
         self.keep_time();
         self.model.sort_rules();
         Ok(self.model)

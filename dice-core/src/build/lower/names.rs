@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Lowering;
-use super::slots::is_slot_counter;
 use crate::build;
 use crate::build::Change;
 use crate::data::{Amounts, Number, Numeric, fold, require, split_list};
 use crate::rules::Period;
+use crate::rules::is_slot_counter;
 use crate::rules::{BONUS, Cost, Counter, Expiry, IMPLIED_TAGS, Release};
 use crate::{Error, Result};
 

@@ -6,23 +6,13 @@ use super::Lowering;
 use super::lowering::Casting;
 use crate::build::{Caster, Slots, Year};
 use crate::data::{Number, require};
-use crate::rules::Period;
-use crate::rules::{Counter, Rule};
+use crate::rules::{Counter, Period, Rule, SLOT_A_TURN};
 use crate::{Error, Result};
 
 const SLOT_LEVELS: RangeInclusive<u32> = 1..=9;
 
-/// If this counter exists, casting a spell from a slot spends one of it too.
-pub(super) const SLOT_A_TURN: &str = "slot_a_turn";
-
 pub(super) fn slot_counter(level: u32) -> String {
     format!("slots_{level}")
-}
-
-pub(super) fn is_slot_counter(name: &str) -> bool {
-    SLOT_LEVELS
-        .into_iter()
-        .any(|level| name == slot_counter(level))
 }
 
 /// Such as `Fireball (level 4)`.

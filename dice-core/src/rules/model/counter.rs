@@ -6,6 +6,14 @@ use crate::rules::{Bar, Condition, Expiry, OnDamage, Period};
 
 pub(crate) const LEGENDARY_RESISTANCE: &str = "legendary_resistance";
 
+/// If this counter exists, casting a spell from a slot spends one of it too.
+pub(crate) const SLOT_A_TURN: &str = "slot_a_turn";
+
+pub(crate) fn is_slot_counter(name: &str) -> bool {
+    let level = name.strip_prefix("slots_").unwrap_or_default();
+    matches!(level.as_bytes(), [b'1'..=b'9'])
+}
+
 /// A save or a check by which a bearer gets rid of a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Release {

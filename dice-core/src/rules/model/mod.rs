@@ -9,7 +9,9 @@ mod guard;
 mod rule;
 
 pub(crate) use self::attack::{Attack, BONUS, Challenge, IMPLIED_TAGS, ONCE_A_TURN, REACTION};
-pub(crate) use self::counter::{Cost, Counter, LEGENDARY_RESISTANCE, Release};
+pub(crate) use self::counter::{
+    Cost, Counter, LEGENDARY_RESISTANCE, Release, SLOT_A_TURN, is_slot_counter,
+};
 pub(crate) use self::effect::{BlowEffect, CheckEffect, Effect, Grant, Outward};
 pub(crate) use self::guard::{Fact, Guard, accepts};
 pub(crate) use self::rule::{Decider, Rule};

@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::super::features::Listed;
-use super::super::slots::is_slot_counter;
 use super::Lowering;
 use super::reach::Reach;
 use crate::build::Definition;
 use crate::data::fold;
 use crate::error::quote;
+use crate::rules::is_slot_counter;
 use crate::rules::{BlowEffect, Decider, Model, Rule};
 
 pub(super) fn notes(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
