@@ -47,9 +47,7 @@ def heavy() -> Iterator[list[object]]:
     paladin = str(ROOT / "examples/builds/paladin-20.toml")
     code = f"dc.rounds_to_kill({paladin!r}, hp=256, limits=dc.Limits(threads=1))"
     yield row("paladin-20.toml, 256 hit points", "rounds_to_kill", code, 1)
-    code = job(SORCADIN | {"feats": []}, "mean", "states=10_000_000, memory=20_000_000_000")
-    yield row("Paladin 6, Sorcerer 14, four fights, with raised limits", "mean", code, 1)
-    yield row("the same with Quickened Spell, refused", "mean", refused(SORCADIN), 1)
+    yield row("Paladin 6, Sorcerer 14, four fights", "mean", job(SORCADIN, "mean"))
 
 
 def imported() -> Iterator[list[object]]:

@@ -15,8 +15,8 @@ use crate::data::Numbered;
 use crate::limits::{Limit, Meter};
 use crate::rules::Point;
 
-/// Moving a point takes about this share of the time that exploring a state does.
-const POINTS_PER_STATE: u64 = 40;
+/// So many moves of a point count as one state, since each takes only about 15 ns.
+const POINTS_PER_STATE: u64 = 300;
 
 /// Ascending.
 pub(super) type Points = Arc<[Point]>;
@@ -192,19 +192,21 @@ impl<'a> Planner<'a> {
 
     fn charge(&mut self, points: usize) -> Result<()> {
         self.moved += points as u64;
-        self.bytes += 16 * points as u64;
         self.meter
             .limits()
             .check(Limit::States, self.moved / POINTS_PER_STATE)?;
         self.meter.check_memory(self.bytes)?;
-        self.meter.spend(30 * points as u64)
+        self.meter.spend(15 * points as u64)
     }
 
     fn number(&mut self, mut points: Vec<Point>) -> usize {
         // The stable sort is quick on runs that are sorted already.
         points.sort();
         points.dedup();
-        self.sets.insert_full(points.into()).0
+        let bytes = size_of_val(&points[..]) as u64;
+        let (number, is_new) = self.sets.insert_full(points.into());
+        self.bytes += if is_new { bytes } else { 0 };
+        number
     }
 
     fn image(&mut self, set: usize, edge: &Edge) -> Result<usize> {
@@ -273,6 +275,7 @@ impl<'a> Planner<'a> {
                 }
             }
         }
+        self.bytes += size_of_val(&runs[..]) as u64;
         Ok(self.routes.entry(key).or_insert(runs.into()).clone())
     }
 }
