@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use crate::Fraction;
+use crate::data::Places;
 
 /// What has been seen of a group of like dice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,7 +80,7 @@ pub(crate) struct Blow {
     pub parts: Vec<Part>,
     /// Parts that came after dice were shown, and must leave those in their places.
     pub late_parts: Vec<Part>,
-    pub edits: Vec<usize>,
+    pub edits: Places,
     /// Single weapon dice that a crit does not double.
     pub weapon_dice: u32,
     /// A top face on a weapon die adds another, up to this many in all.
@@ -184,7 +185,6 @@ impl Blow {
         }
     }
 
-    /// Whether some dice are kept out of sight.
     /// Without what only a reroll would need to know, so that like blows are equal.
     pub fn as_dealt(&self) -> Self {
         let mut blow = self.clone();
@@ -194,6 +194,7 @@ impl Blow {
         blow
     }
 
+    /// Whether some dice are kept out of sight.
     pub fn has_hidden_dice(&self) -> bool {
         self.shown
             .iter()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Fraction;
+use crate::data::Places;
 use crate::distribution::Table;
 
 names! {
@@ -116,7 +117,7 @@ pub(crate) struct Check {
     pub crit_range: u8,
     pub flat: i64,
     /// Dice still to be added, by their place in the model's list.
-    pub bonus_dice: Vec<usize>,
+    pub bonus_dice: Places,
     pub seen: Option<Seen>,
     pub second_dice: Vec<SecondDie>,
 }

@@ -35,3 +35,12 @@ pub(crate) use self::source::Source;
 pub(crate) type Numbered<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 #[cfg(feature = "formats")]
 pub use document::read_text;
+
+/// A few places in some list. Comparing two empty `Vec`s of numbers is slow on many processors,
+/// since their pointers dangle; these lie inline.
+pub(crate) type Places = smallvec::SmallVec<[usize; 2]>;
+
+/// Keeps them ascending, so that rules used in any order give equal states.
+pub(crate) fn insert_place(places: &mut Places, place: usize) {
+    places.insert(places.partition_point(|&other| other <= place), place);
+}

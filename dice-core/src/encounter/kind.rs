@@ -6,7 +6,7 @@ use crate::data::{Flags, require};
 use crate::limits::Meter;
 use crate::rules::{
     AppliesTo, Axes, Count, Counter, Decider, Fact, LEGENDARY_RESISTANCE, Model, Outward, Period,
-    Rule, RuleOrder, Window,
+    Rule, RuleOrder, Window, is_slot_counter,
 };
 use crate::{Build, Result};
 
@@ -163,7 +163,7 @@ impl Kind {
     }
 
     pub fn is_slot(&self, counter: usize) -> bool {
-        self.model.counters[counter].0.starts_with("slots_")
+        is_slot_counter(&self.model.counters[counter].0)
     }
 
     pub fn counter(&self, index: usize) -> &Counter {

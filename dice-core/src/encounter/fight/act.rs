@@ -14,8 +14,8 @@ use crate::encounter::position::{Act, Life, Occasion};
 use crate::encounter::roster::{Aim, Id};
 use crate::encounter::tactics::{Pick, Tactician};
 use crate::rules::{
-    AppliesTo, Bar, Count, D20, Event, Interpreter, Pause, Period, State, Trail, Window, accepts,
-    endless_loop,
+    AppliesTo, Bar, Count, D20, Event, Fact, Interpreter, Pause, Period, State, Trail, Window,
+    accepts, endless_loop,
 };
 
 /// Replies that lie deeper within one another than this are left out, as two auras could go on for ever.
@@ -28,6 +28,7 @@ type Offered = SmallVec<[usize; 16]>;
 
 impl<'a> Fight<'a> {
     /// The interpreter for what needs neither counters nor facts.
+    #[inline]
     pub(super) fn rules_of(&self, act: &Act) -> Interpreter<'a> {
         let kind = self.roster.kind(act.actor);
         let attacker = match act.occasion {
@@ -49,63 +50,70 @@ impl<'a> Fight<'a> {
         act: &mut Act,
         work: impl FnOnce(&Interpreter, &mut Trail) -> T,
     ) -> T {
-        let (actor, kind) = (act.actor, self.roster.kind(act.actor));
-        let has_marks = !self.field.fighter(actor).bearers.is_empty();
-        let rules = self.rules_of(act);
+        let (actor, rules) = (act.actor, self.rules_of(act));
         let scene = Scene {
             actor,
             target: act.target,
             occasion: &act.occasion,
             threatens: self.threatens(act),
         };
-        let counters = &mut act.trail.state.counters;
-        swap(counters, &mut self.field.position.fighters[actor].counters);
-        let loaded: SmallVec<[_; 4]> = match has_marks {
-            true => self.field.marks_in_play(&scene).collect(),
-            false => SmallVec::new(),
-        };
-        loaded
-            .iter()
-            .for_each(|mark| counters[mark.counter] = mark.count);
-
-        let result = work(
-            &Interpreter {
-                holds: &|fact| self.field.holds(&scene, fact),
-                ..rules
-            },
-            &mut act.trail,
+        let trail = &mut act.trail;
+        swap(
+            &mut trail.state.counters,
+            &mut self.field.position.fighters[actor].counters,
         );
+        let has_marks = !self.field.fighter(actor).bearers.is_empty();
+        if has_marks {
+            for mark in self.field.marks_in_play(&scene) {
+                trail.state.counters[mark.counter] = mark.count;
+            }
+        }
+        let holds = &|fact: &Fact| self.field.holds(&scene, fact);
+        let result = work(&Interpreter { holds, ..rules }, trail);
 
-        let Trail { state, changes } = &mut act.trail;
+        swap(
+            &mut trail.state.counters,
+            &mut self.field.position.fighters[actor].counters,
+        );
+        if has_marks || !trail.changes.events.is_empty() {
+            self.take_note(&scene, &mut trail.changes.events);
+        }
+        result
+    }
+
+    /// Counts what a run of the rules spent, and moves its marks from the counters to their bearers.
+    fn take_note(&mut self, scene: &Scene, events: &mut Vec<Event>) {
+        let (actor, kind) = (scene.actor, self.roster.kind(scene.actor));
         let mut changed = SmallVec::<[(usize, Count); 4]>::new();
-        for event in changes.events.drain(..) {
+        for &event in &*events {
             match event {
-                Event::Changed(counter) => changed.push((counter, state.counters[counter])),
+                Event::Changed(counter) => {
+                    changed.push((counter, self.field.fighter(actor).counters[counter]))
+                }
                 Event::Spent(counter, amount) => {
-                    let spent = self.roster.layout.of(actor, Own::Spent);
-                    kind.resource_of[counter]
-                        .into_iter()
-                        .for_each(|place| self.counts[spent + place] += i64::from(amount));
+                    if let Some(place) = kind.resource_of[counter] {
+                        let spent = self.roster.layout.of(actor, Own::Spent);
+                        self.counts[spent + place] += i64::from(amount);
+                    }
                 }
                 Event::Fired(rule) => self.tell_of_forced_rule(actor, rule),
                 Event::Used(_) | Event::Judged(..) => {}
             }
         }
-        let marks = loaded
-            .iter()
-            .map(|mark| mark.counter)
-            .chain(changed.iter().map(|&(counter, _)| counter));
+        events.clear();
+        if changed.is_empty() && self.field.fighter(actor).bearers.is_empty() {
+            return;
+        }
+        let mut counters = std::mem::take(&mut self.field.position.fighters[actor].counters);
+        let loaded = self.field.marks_in_play(scene).map(|mark| mark.counter);
+        let marks = loaded.chain(changed.iter().map(|&(counter, _)| counter));
         for counter in marks.filter(|&counter| kind.counter(counter).is_mark) {
-            state.counters[counter] = Count::at_start(kind.counter(counter));
+            counters[counter] = Count::at_start(kind.counter(counter));
         }
-        swap(
-            &mut state.counters,
-            &mut self.field.position.fighters[actor].counters,
-        );
+        self.field.position.fighters[actor].counters = counters;
         for (counter, count) in changed {
-            self.keep(actor, self.field.bearer(&scene, counter), counter, count);
+            self.keep(actor, self.field.bearer(scene, counter), counter, count);
         }
-        result
     }
 
     /// Ends a creature's own turn for its own counters, or else the time between two of its turns.
@@ -198,7 +206,7 @@ impl<'a> Fight<'a> {
         }
 
         match self.with_rules(act, |rules, trail| rules.run(trail))? {
-            Pause::Aim(volley) => self.aim(act, volley),
+            Pause::Aim => self.aim(act, act.trail.state.volley()),
             Pause::DrawMode => self.draw_mode(act),
             Pause::Others(window) => self.ask_others(act, window)?,
             Pause::ShowRoll => self.roll(act),
@@ -313,16 +321,8 @@ impl<'a> Fight<'a> {
                 }
                 self.luck.choose(usual, picks)
             }
-            [rule]
-                if field.playbook.is_plain(self.roster, actor, rule)
-                    && field.can_aim(actor, rule, act.focus) =>
-            {
-                Some(Pick {
-                    rule,
-                    target: act.focus,
-                })
-            }
-            _ => Tactician::new(field, actor).choose_freely(act, &offered),
+            _ => Pick::plain(field, actor, &offered, act.focus)
+                .or_else(|| Tactician::new(field, actor).choose_freely(act, &offered)),
         }
     }
 

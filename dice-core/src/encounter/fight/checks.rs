@@ -22,6 +22,7 @@ type Guest = (Id, Id, AppliesTo);
 
 impl Fight<'_> {
     /// The conditions that the save under way is against.
+    #[inline]
     pub(super) fn threatens(&self, act: &Act) -> Flags<Condition> {
         match (&act.occasion, act.trail.state.d20()) {
             (&Occasion::Guest { threatens, .. }, _) if act.trail.state.saving_rule().is_none() => {
@@ -38,19 +39,25 @@ impl Fight<'_> {
         let Some(victim) = act.target else {
             return Ok(());
         };
-        if window == Window::BeforeRoll {
-            self.set_up(act, victim);
-            if act.trail.state.save.is_none() {
-                self.lend_to_all(act, victim, Window::BeforeAttack)?;
-            }
-        } else if window == Window::Outcome {
+        if window == Window::Outcome {
             self.turn_outcome(act, victim);
         }
-        self.lend_to_all(act, victim, window)
+        if window != Window::BeforeRoll {
+            return self.lend_to_all(act, victim, window);
+        }
+        let wanted = self.set_up(act, victim);
+        let is_early = wanted.has(Window::BeforeAttack) && act.trail.state.save.is_none();
+        if is_early {
+            self.lend_to_all(act, victim, Window::BeforeAttack)?;
+        }
+        if is_early || wanted.has(window) {
+            self.lend_to_all(act, victim, window)?;
+        }
+        Ok(())
     }
 
-    /// Fills in what the check is made against, and where others will want a say.
-    fn set_up(&mut self, act: &mut Act, victim: Id) {
+    /// Fills in what the check is made against, and gives the windows in which others will want a say.
+    fn set_up(&mut self, act: &mut Act, victim: Id) -> Flags<Window> {
         let (field, kind) = (&self.field, self.roster.kind(act.actor));
         let (stats, conditions) = (
             &self.roster.kind(victim).stats,
@@ -61,7 +68,6 @@ impl Fight<'_> {
         if conditions.make_crits() || conditions.fail_bodily_saves() || self.story.is_some() {
             watched.insert(Window::Outcome);
         }
-        watched.remove(Window::BeforeRoll);
 
         let state = &mut act.trail.state;
         let attack = state.attack.as_mut().filter(|_| state.save.is_none());
@@ -72,7 +78,7 @@ impl Fight<'_> {
             insert_sorted(&mut attack.blow.resisted, "all".into());
         }
         let d20 = state.d20_mut();
-        d20.watched = watched;
+        d20.watched = watched.without(Flags::of([Window::BeforeRoll]));
         if d20.judge.kind == CheckKind::Attack {
             d20.judge.against = stats.foe.ac.unwrap_or_default().into();
             d20.check.flat += self.penalty(victim, None) * i64::from(kind.is_pathfinder)
@@ -96,6 +102,7 @@ impl Fight<'_> {
             d20.check.flat += i64::from(d20.ability.map_or(0, |ability| stats.save_bonus(ability)));
             d20.check.flat -= self.penalty(victim, (!is_dex).then_some(CheckKind::Save));
         }
+        watched
     }
 
     /// What comes off a creature's attack roll or save. With no kind, off its Dex save or its AC.

@@ -3,7 +3,7 @@
 use super::state::Fight;
 use crate::encounter::keys::Side;
 use crate::encounter::layout::{Own, ROUNDS, STALEMATE, WIN};
-use crate::encounter::position::{Act, Beat, Ids, Life, Occasion, Position};
+use crate::encounter::position::{Beat, Ids, Life, Occasion, Position};
 use crate::encounter::roster::Id;
 use crate::encounter::story::TurnStory;
 use crate::rules::{AppliesTo, Bar, Expiry, State, Window};
@@ -37,6 +37,7 @@ impl Fight<'_> {
         while !self.is_over() {
             if let Some(mut act) = self.field.position.act.take() {
                 while !self.is_decided() && !self.step(&mut act)? {}
+                self.spare = Some(act);
             } else if self.field.position.beat == Beat::RoundStart
                 && self.counts[ROUNDS] == MOST_ROUNDS
             {
@@ -157,7 +158,7 @@ impl Fight<'_> {
         if life == Life::Up || (life == Life::Stable && self.roster.side(id) == Side::Enemies) {
             self.stand_up(id);
             self.meet_the_front(id);
-            let mut act = Box::new(Act::new(id, Occasion::Free, None, State::of_turn()));
+            let mut act = self.free_act(id, State::of_turn());
             if self.run_errand(id)? {
                 act.used.insert(Bar::Actions);
             }
@@ -238,9 +239,11 @@ impl Fight<'_> {
             && self.field.is_target(actor)
             && self.could_act(actor, AppliesTo::OwnAttacks, window, None)
         {
-            let mut state = State::aside();
-            state.push_window(window, Some(AppliesTo::OwnAttacks));
-            self.field.position.act = Some(Box::new(Act::new(actor, Occasion::Free, None, state)));
+            let mut act = self.free_act(actor, State::aside());
+            act.trail
+                .state
+                .push_window(window, Some(AppliesTo::OwnAttacks));
+            self.field.position.act = Some(act);
         }
         Ok(())
     }

@@ -206,6 +206,9 @@ impl Fight<'_> {
 
     /// Runs the rules that the marks on a creature have for a moment of its turn.
     pub(super) fn let_marks_act(&mut self, bearer: Id, window: Window) -> Result<()> {
+        if self.field.fighter(bearer).marks.is_empty() {
+            return Ok(());
+        }
         let acts = |mark: &&Mark| {
             self.roster.kind(mark.source).bearer_windows[mark.counter][1].has(window)
         };

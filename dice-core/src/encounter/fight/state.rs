@@ -5,10 +5,12 @@ use crate::encounter::dice::Dice;
 use crate::encounter::field::Field;
 use crate::encounter::layout::Own;
 use crate::encounter::luck::Luck;
+use crate::encounter::position::{Act, Occasion};
 use crate::encounter::roster::{Id, Roster};
 use crate::encounter::story::Story;
 use crate::encounter::tactics::Playbook;
 use crate::limits::Meter;
+use crate::rules::State;
 
 pub(in crate::encounter) struct Fight<'a> {
     pub roster: &'a Roster,
@@ -28,6 +30,8 @@ pub(in crate::encounter) struct Fight<'a> {
     /// The steps of this turn, and of all before it.
     pub(super) turn_steps: u32,
     pub steps: u64,
+    /// The last act that ended, whose room the next one takes over.
+    pub(super) spare: Option<Box<Act>>,
 }
 
 impl<'a> Fight<'a> {
@@ -50,7 +54,19 @@ impl<'a> Fight<'a> {
             depth: 0,
             turn_steps: 0,
             steps: 0,
+            spare: None,
         }
+    }
+
+    /// An act in which a creature picks its own targets.
+    pub(super) fn free_act(&mut self, actor: Id, state: State) -> Box<Act> {
+        let fresh = Act::new(actor, Occasion::Free, None, state);
+        let Some(mut act) = self.spare.take() else {
+            return Box::new(fresh);
+        };
+        let old = std::mem::replace(&mut *act, fresh);
+        act.trail.reuse_lists_of(old.trail);
+        act
     }
 
     pub(super) fn count(&mut self, id: Id, figure: Own, amount: u32) {

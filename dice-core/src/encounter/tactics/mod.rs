@@ -17,6 +17,7 @@ mod forecast;
 mod habits;
 mod lasting;
 mod outlook;
+mod plain;
 mod playbook;
 mod prices;
 mod strike;

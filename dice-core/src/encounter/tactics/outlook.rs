@@ -1,6 +1,6 @@
 //! [`Tactician`]: how the fight looks to one creature, and what a hit point and a turn are worth in it.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use smallvec::SmallVec;
 
@@ -37,6 +37,8 @@ pub(in crate::encounter) struct Tactician<'a> {
     /// From 0 to 1, how sure it is that nobody of this side will drop.
     pub(super) calm: f64,
     pub(super) crowd: OnceCell<Crowd>,
+    /// The last answer of [`price_of_hp`](Self::price_of_hp), since most options share a target.
+    last_price: Cell<Option<(Id, f64)>>,
 }
 
 /// Rises evenly from 0 to 1 as `value` goes from `low` to `high`.
@@ -84,6 +86,7 @@ impl<'a> Tactician<'a> {
             rate: theirs.threat / ours.threat,
             calm,
             crowd: OnceCell::new(),
+            last_price: Cell::new(None),
         }
     }
 
@@ -137,6 +140,7 @@ impl<'a> Tactician<'a> {
     }
 
     /// A creature's share of what its side can take.
+    #[inline]
     pub(super) fn share(&self, id: Id) -> f64 {
         (self.hp(id) / self.habits(id).softness / self.strength_of(id).toughness).min(1.0)
     }
@@ -156,7 +160,19 @@ impl<'a> Tactician<'a> {
     }
 
     /// The worth of one of its hit points, which is more the more threat rests on each.
+    #[inline]
     pub(super) fn price_of_hp(&self, id: Id) -> f64 {
+        match self.last_price.get() {
+            Some((known, price)) if known == id => price,
+            _ => {
+                let price = self.work_out_price_of_hp(id);
+                self.last_price.set(Some((id, price)));
+                price
+            }
+        }
+    }
+
+    fn work_out_price_of_hp(&self, id: Id) -> f64 {
         let (habits, side) = (self.habits(id), self.strength_of(id));
         let density = habits.threat / side.threat / self.share(id).max(1e-3);
         let price = if self.field.roster.side(id) == self.side {

@@ -6,12 +6,12 @@ use super::basics::{Means, Term, has_deeds, is_time};
 use super::edge::Edge;
 use super::habits::Habits;
 use super::strike::{Matchup, Strike};
-use crate::Result;
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
 use crate::encounter::roster::{Id, Roster};
 use crate::limits::Meter;
-use crate::rules::{AppliesTo, Effect, Rule, Window};
+use crate::rules::{AppliesTo, Effect, Grant, Rule, Window};
+use crate::{CheckKind, Fraction, Result};
 
 /// What is known of one rule.
 pub(super) struct Gist {
@@ -24,6 +24,10 @@ pub(super) struct Gist {
     pub marks: bool,
     /// Whether it spends something that does not come back each round.
     pub is_costly: bool,
+    /// Whether it only attacks, and for nothing. A creature with no other option simply does it.
+    pub is_plain: bool,
+    /// Whether nothing comes of it but attack rolls at one target, and their own damage.
+    pub only_deals: bool,
     /// Whether it gives the turn more to spend.
     pub adds_time: bool,
     /// It is the same for rules that take the same parts of a turn.
@@ -88,6 +92,24 @@ pub(in crate::encounter) struct Playbook {
     through: Vec<OnceLock<Vec<f64>>>,
 }
 
+fn only_deals(rule: &Rule, kind: &Kind, strikes: &[Strike]) -> bool {
+    let is_bare = |effect: &Effect| match *effect {
+        Effect::Attack {
+            grant: Grant::Named(index),
+            other_target: false,
+            ..
+        } => {
+            let (attack, strike) = (&kind.model.attacks[index], &strikes[index]);
+            kind.model.challenges[attack.challenge].judge.kind == CheckKind::Attack
+                && attack.area == 1
+                && strike.riders.is_empty()
+                && strike.follow_ups.is_empty()
+        }
+        _ => false,
+    };
+    rule.chance == Fraction::ONE && rule.save.is_none() && rule.effects.iter().all(is_bare)
+}
+
 impl Profile {
     fn new(kind: &Kind, kinds: usize, means: &Means) -> Self {
         let model = &kind.model;
@@ -130,14 +152,31 @@ impl Profile {
                 .iter()
                 .copied()
                 .partition(|&(counter, _)| kind.is_slot(counter));
+            let lasts = |&(counter, _): &(usize, u32)| {
+                !is_time(kind.counter(counter)) && !kind.counter(counter).is_mark
+            };
+            let is_costly = rule.cost.iter().any(lasts);
+            let adds_time = |effect: &Effect| matches!(*effect, Effect::Add(counter, 1..) if is_time(kind.counter(counter)));
+            let attacks = |effect: &Effect| matches!(effect, Effect::Attack { .. });
+            let ladder =
+                (!slots.is_empty()).then(|| ladders.insert_full((rule.key.clone(), others)).0);
             Gist {
-                ladder: (!slots.is_empty()).then(|| ladders.insert_full((rule.key.clone(), others)).0),
+                ladder,
                 edge: edges[index],
                 has_deeds: has_deeds(rule),
-                is_aimed: marks || rule.grants_attacks() || rule.save.is_some() || rule.damages().next().is_some() || kind.asks_about_target(rule),
+                is_aimed: marks
+                    || rule.grants_attacks()
+                    || rule.save.is_some()
+                    || rule.damages().next().is_some()
+                    || kind.asks_about_target(rule),
                 marks,
-                is_costly: rule.cost.iter().any(|&(counter, _)| !is_time(kind.counter(counter)) && !kind.counter(counter).is_mark),
-                adds_time: rule.effects.iter().any(|effect| matches!(*effect, Effect::Add(counter, 1..) if is_time(kind.counter(counter)))),
+                is_costly,
+                is_plain: rule.effects.iter().all(attacks)
+                    && rule.window != Window::TurnStart
+                    && !is_costly
+                    && !kind.concentrates[index],
+                only_deals: only_deals(rule, kind, &strikes),
+                adds_time: rule.effects.iter().any(adds_time),
                 signature: signatures.insert_full((time, kind.concentrates[index])).0,
             }
         };
@@ -250,18 +289,5 @@ impl Playbook {
 
     pub fn is_aimed(&self, roster: &Roster, id: Id, rule: usize) -> bool {
         self.profile(roster, id).gists[rule].is_aimed
-    }
-
-    /// Whether a creature that has only this to choose should simply do it: it attacks, and for nothing.
-    pub fn is_plain(&self, roster: &Roster, id: Id, rule: usize) -> bool {
-        let (profile, own) = (self.profile(roster, id), &roster.kind(id).model.rules[rule]);
-        let only_attacks = own
-            .effects
-            .iter()
-            .all(|effect| matches!(effect, Effect::Attack { .. }));
-        only_attacks
-            && own.window != Window::TurnStart
-            && !profile.gists[rule].is_costly
-            && !roster.kind(id).concentrates[rule]
     }
 }

@@ -12,6 +12,7 @@ const FEW: usize = 6;
 impl Tactician<'_> {
     fn grouped(&self, ids: &[Id]) -> Crowd {
         let (field, mut crowd, mut keys) = (self.field, Crowd::new(), SmallVec::<[_; 8]>::new());
+        let mut last = 0;
         for &id in ids {
             let (kind, fighter, hp) = (
                 field.roster.members[id].kind,
@@ -19,9 +20,13 @@ impl Tactician<'_> {
                 field.hp.of(id),
             );
             let health = if ids.len() > FEW {
-                3 * u64::from(hp) / u64::from(field.roster.kinds[kind].most_hp)
+                let (thrice, most) = (
+                    3 * u64::from(hp),
+                    u64::from(field.roster.kinds[kind].most_hp),
+                );
+                (1..=3).filter(|thirds| thrice >= thirds * most).count() as u32
             } else {
-                hp.into()
+                hp
             };
             let key = (
                 kind,
@@ -30,17 +35,19 @@ impl Tactician<'_> {
                 fighter.marks.len(),
                 fighter.spell.is_some(),
             );
-            match keys.iter().rposition(|own| *own == key) {
-                Some(place) => {
-                    let group = &mut crowd[place];
-                    *group = Group {
-                        id: if hp < field.hp.of(group.id) {
-                            id
-                        } else {
-                            group.id
-                        },
-                        count: group.count + 1,
-                    };
+            // Like foes mostly stand side by side.
+            if keys.get(last) != Some(&key) {
+                last = keys
+                    .iter()
+                    .position(|own| *own == key)
+                    .unwrap_or(keys.len());
+            }
+            match crowd.get_mut(last) {
+                Some(group) => {
+                    group.count += 1;
+                    if hp < field.hp.of(group.id) {
+                        group.id = id;
+                    }
                 }
                 None => {
                     keys.push(key);

@@ -11,7 +11,7 @@ use crate::{CheckKind, Fraction, Mode, Outcome};
 impl State {
     pub fn draw(&mut self, mode: Mode) {
         self.d20_mut().check.grant(mode);
-        self.go_on_with(Task::Attack(Phase::Open(Window::BeforeRoll)));
+        self.enter(Phase::Open(Window::BeforeRoll));
     }
 
     /// Ends the dealing of the task that is moving, whose damage reached the threshold `at_least`.
@@ -29,9 +29,10 @@ impl State {
 impl Interpreter<'_> {
     pub fn begin_attack(&self, state: &mut State, order: Order, target: usize) {
         let attack = &self.model.attacks[order.attack];
-        let mut under_way = AttackUnderWay {
+        let d20 = self.new_d20(state, attack.challenge, target);
+        let under_way = state.attack.insert(Box::new(AttackUnderWay {
             order,
-            d20: self.new_d20(state, attack.challenge, target),
+            d20,
             is_forgone: false,
             blow: Blow {
                 weapon: attack.weapon,
@@ -44,12 +45,11 @@ impl Interpreter<'_> {
             dealt_at_least: 0,
             dice_match: None,
             rerolls: Rerolls::default(),
-            used: Vec::new(),
-        };
+            used: Default::default(),
+        }));
         for effect in &attack.setup {
             under_way.edit_blow(effect);
         }
-        state.attack = Some(Box::new(under_way));
         state
             .agenda
             .push(Task::Attack(Phase::Open(Window::BeforeAttack)));
@@ -77,7 +77,7 @@ impl Interpreter<'_> {
                 state.judge(Outcome::Hit, None)
             }
             Phase::Open(window) => {
-                state.go_on_with(Task::Attack(Phase::after(window)));
+                state.enter(Phase::after(window));
                 self.open(state, window);
             }
             Phase::Judge => return Step::Paused(Pause::Judge),
@@ -165,7 +165,7 @@ impl Interpreter<'_> {
         } else {
             Phase::Deal
         };
-        trail.state.go_on_with(Task::Attack(next));
+        trail.state.enter(next);
     }
 
     /// The blow with its dice in the groups that the rules to come need, and what they need to see.

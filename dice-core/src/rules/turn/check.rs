@@ -32,9 +32,7 @@ impl State {
         };
         check.grant(d20.check.mode());
         (d20.check, d20.natural, d20.outcome) = (check, natural, Some(outcome));
-        if let Some(Task::Attack(phase) | Task::Save(_, phase)) = self.agenda.last_mut() {
-            *phase = Phase::Open(Window::Outcome);
-        }
+        self.enter(Phase::Open(Window::Outcome));
     }
 }
 
@@ -136,7 +134,7 @@ impl Interpreter<'_> {
                 return Step::Paused(Pause::Others(Window::BeforeRoll));
             }
             Phase::Open(window) => {
-                state.go_on_with(Task::Save(rule, Phase::after(window)));
+                state.enter(Phase::after(window));
                 match rule {
                     Some(_) => self.open(state, window),
                     None => self.open_to_others(state, window),

@@ -6,6 +6,7 @@ use super::pause::{Event, Pause, Step, Trail};
 use super::state::{AttackUnderWay, Order, Phase, State, Task};
 use super::window::LONGEST_QUEUE;
 use crate::attack::{Blow, insert_sorted};
+use crate::data::insert_place;
 use crate::rules::Window;
 use crate::rules::{AppliesTo, BONUS, BlowEffect, Decider, Effect, Grant, REACTION};
 
@@ -84,7 +85,7 @@ impl<'a> Interpreter<'a> {
             .as_mut()
             .filter(|_| is_notable && succeeds && !rule.is_internal && self.order.notes_uses)
         {
-            insert_sorted(&mut attack.used, index);
+            insert_place(&mut attack.used, index);
         }
     }
 
@@ -251,7 +252,7 @@ impl AttackUnderWay {
             BlowEffect::AddWeaponDice(count) => {
                 blow.weapon_dice = blow.weapon_dice.saturating_add(count)
             }
-            BlowEffect::EditDice(edit) => insert_sorted(&mut blow.edits, edit),
+            BlowEffect::EditDice(edit) => insert_place(&mut blow.edits, edit),
             BlowEffect::Explode(cap) => blow.explosions = blow.explosions.saturating_add(cap),
             BlowEffect::IgnoreResistance(ref kind) => {
                 insert_sorted(&mut blow.pierced, kind.clone())

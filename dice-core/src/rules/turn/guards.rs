@@ -21,6 +21,16 @@ impl Interpreter<'_> {
         })
     }
 
+    /// Whether a rule's cost is at hand, but for marks, which depend on its target.
+    pub(super) fn may_afford(&self, state: &State, index: usize) -> bool {
+        self.model.rules[index]
+            .cost
+            .iter()
+            .all(|&(counter, amount)| {
+                state.counters[counter].value >= amount || self.model.counters[counter].1.is_mark
+            })
+    }
+
     /// Whether a rule of the open window is still unused, with its group open and its cost at hand.
     pub(super) fn can_take(&self, state: &State, index: usize) -> bool {
         self.can_pay(state, &self.model.rules[index].cost) && self.is_open(state, index)

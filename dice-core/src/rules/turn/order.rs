@@ -37,6 +37,11 @@ impl Batch {
         }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.automatic.len() + self.optional.len() + self.defensive.len() == 0
+    }
+
     pub fn all(&self) -> impl Iterator<Item = usize> {
         self.automatic
             .iter()
@@ -118,6 +123,7 @@ impl RuleOrder {
         self.of_role(role, window).all()
     }
 
+    #[inline]
     pub(super) fn of_attack(&self, model: &Model, attack: usize, window: Window) -> &Batches {
         let sorted = || {
             let granted = model
@@ -173,10 +179,9 @@ impl Batches {
         self.0.iter().flat_map(Batch::all)
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|batch| {
-            batch.automatic.is_empty() && batch.optional.is_empty() && batch.defensive.is_empty()
-        })
+        self.0.iter().all(Batch::is_empty)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::axes::Op;
-use super::state::{State, Volley};
+use super::state::State;
 use crate::Outcome;
 use crate::attack::Blow;
 use crate::rules::{Outward, Window};
@@ -46,6 +46,20 @@ pub(crate) struct Trail {
     pub changes: Changes,
 }
 
+impl Trail {
+    /// Takes over the room of another's lists, which saves a new one from allocating.
+    pub fn reuse_lists_of(&mut self, old: Self) {
+        fn emptied<T>(mut list: Vec<T>) -> Vec<T> {
+            list.clear();
+            list
+        }
+        self.state.agenda = emptied(old.state.agenda);
+        self.state.granted = emptied(old.state.granted);
+        self.state.queue = emptied(old.state.queue);
+        self.changes.events = emptied(old.changes.events);
+    }
+}
+
 impl From<State> for Trail {
     fn from(state: State) -> Self {
         Self {
@@ -58,8 +72,8 @@ impl From<State> for Trail {
 /// Why a state cannot move on until its driver has answered.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pause {
-    /// Whom the attack reaches next, if anyone.
-    Aim(Volley),
+    /// Whom the [volley](State::volley) reaches next, if anyone.
+    Aim,
     /// Whom to attack from here on.
     Seek,
     DrawMode,

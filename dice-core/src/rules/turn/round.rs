@@ -86,7 +86,7 @@ impl Interpreter<'_> {
                 Step::Paused(Pause::Outward(deed))
             }
             Some(Task::Deal(_)) => self.await_damage(trail),
-            Some(&Task::Volley(volley)) => Step::Paused(Pause::Aim(volley)),
+            Some(Task::Volley(_)) => Step::Paused(Pause::Aim),
             Some(Task::PickDice) if state.attack().rerolls == Rerolls::default() => {
                 state.agenda.pop();
                 Step::Moved
@@ -204,6 +204,14 @@ impl Interpreter<'_> {
 }
 
 impl State {
+    /// The one that waits to be aimed.
+    pub fn volley(&self) -> Volley {
+        match self.agenda.last() {
+            Some(&Task::Volley(volley)) => volley,
+            _ => unreachable!("only a volley is aimed"),
+        }
+    }
+
     fn start_attack(&mut self, order: Order) {
         let next = order.after.map_or(self.focus, |target| target + 1);
         self.agenda.push(Task::Volley(Volley {

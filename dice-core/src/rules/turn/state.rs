@@ -2,7 +2,7 @@
 
 use super::count::Count;
 use crate::attack::{Blow, Check, Judge, Rerolls, Shown};
-use crate::data::Flags;
+use crate::data::{Flags, Places};
 use crate::rules::{AppliesTo, Bar, Model, Outward, Window};
 use crate::{Ability, Outcome};
 
@@ -72,7 +72,7 @@ pub(crate) struct OpenWindow {
     /// The next of the rules that need no choice; past their end come the optional ones.
     pub cursor: usize,
     /// The rules that were used, ascending.
-    pub taken: Vec<usize>,
+    pub taken: Places,
 }
 
 /// An attack that is yet to be made.
@@ -126,7 +126,7 @@ pub(crate) struct AttackUnderWay {
     /// A rule has given it up.
     pub is_forgone: bool,
     /// The rules used on it that were not a matter of course, ascending.
-    pub used: Vec<usize>,
+    pub used: Places,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -332,7 +332,16 @@ impl State {
         *self.agenda.last_mut().expect("a task is moving") = task;
     }
 
+    /// Moves the attack or the save that is moving on to its next phase.
+    #[inline]
+    pub(super) fn enter(&mut self, next: Phase) {
+        if let Some(Task::Attack(phase) | Task::Save(_, phase)) = self.agenda.last_mut() {
+            *phase = next;
+        }
+    }
+
     /// The check that guards and effects speak of.
+    #[inline]
     pub fn d20(&self) -> Option<&D20> {
         self.save
             .as_deref()

@@ -7,7 +7,7 @@ use super::pause::{Event, Pause, Step, Trail};
 use super::round::endless_loop;
 use super::state::{OpenWindow, Stage, State, Task};
 use crate::Result;
-use crate::attack::insert_sorted;
+use crate::data::{Places, insert_place};
 use crate::rules::{AppliesTo, Decider, Rule, Window};
 
 /// More granted attacks than this, waiting at once, can only come from a loop.
@@ -23,7 +23,7 @@ impl State {
             role,
             is_late: false,
             cursor: 0,
-            taken: Vec::new(),
+            taken: Places::new(),
         }));
     }
 
@@ -34,7 +34,7 @@ impl State {
 
     /// Leaves one rule out of the open window.
     pub fn decline(&mut self, rule: usize) {
-        insert_sorted(&mut self.open_window_mut().taken, rule);
+        insert_place(&mut self.open_window_mut().taken, rule);
     }
 
     pub fn go_past_automatic(&mut self) {
@@ -58,6 +58,7 @@ impl State {
 }
 
 impl<'a> Interpreter<'a> {
+    #[inline]
     fn batches(&self, state: &State, window: Window, role: AppliesTo) -> &'a Batches {
         match &state.attack {
             Some(attack) if role == AppliesTo::OwnAttacks && state.save.is_none() => self
@@ -82,6 +83,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Opens a window of the creature's own, if anyone could act in it.
+    #[inline]
     pub fn open(&self, state: &mut State, window: Window) {
         if self
             .batches(state, window, AppliesTo::OwnAttacks)
@@ -123,18 +125,18 @@ impl<'a> Interpreter<'a> {
             }
             return self.close(state);
         }
-        if let Some(batch) = self.open_batch(state) {
+        let batches = role.map(|role| self.batches(state, window, role));
+        if let Some(batch) = batches.map(|all| &all.0[usize::from(is_late)]) {
             if let Some(&rule) = batch.automatic.get(cursor) {
                 return Ok(self.try_automatic(trail, rule));
             }
             // A driver that picks the target knows best which rules apply.
             let is_left_to_driver = state.watched.has(window) && !window.is_in_attack();
-            if cursor != PASSED
-                && batch
-                    .optional
-                    .iter()
-                    .any(|&rule| is_left_to_driver || self.applies(state, rule))
-            {
+            let is_offered = |&rule: &usize| match is_left_to_driver {
+                true => self.may_afford(state, rule),
+                false => self.applies(state, rule),
+            };
+            if cursor != PASSED && batch.optional.iter().any(is_offered) {
                 return Ok(Step::Paused(Pause::Offer));
             }
             if let Some(&rule) = batch
@@ -145,7 +147,9 @@ impl<'a> Interpreter<'a> {
                 return Ok(Step::Paused(Pause::Defence(rule)));
             }
         }
-        if is_late {
+        let is_last = is_late
+            || (!state.awaits_others(window) && batches.is_none_or(|all| all.0[1].is_empty()));
+        if is_last {
             return self.close(state);
         }
         let open = state.open_window_mut();
@@ -222,7 +226,7 @@ impl<'a> Interpreter<'a> {
             state.d20_mut().applied |= rule.unique;
         }
         let open = state.open_window_mut();
-        insert_sorted(&mut open.taken, index);
+        insert_place(&mut open.taken, index);
         if changes_roll(rule) {
             open.cursor = 0;
         } else if rule.window == Window::Action && rule.decider != Decider::Forced {

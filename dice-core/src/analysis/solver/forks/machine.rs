@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
     fn answer(&mut self, trail: &mut Trail, pause: Pause) -> Result<Option<Stop>> {
         let state = &mut trail.state;
         Ok(Some(match pause {
-            Pause::Aim(volley) => return Ok(self.aim(state, volley)),
+            Pause::Aim => return Ok(self.aim(state, state.volley())),
             Pause::Seek => return Ok(self.seek(trail)),
             Pause::Deal => return self.deal(trail),
             Pause::Judge => {
