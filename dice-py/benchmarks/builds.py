@@ -61,11 +61,11 @@ def imported() -> Iterator[list[object]]:
 
 def refusal() -> list[object]:
     riders = [
-        {"name": f"pool {n}", "damage": f"{n}d4", "uses": 3, "per": "fight"} for n in range(1, 9)
+        {"name": f"pool {n}", "damage": f"{n}d4", "uses": 3, "per": "fight"} for n in range(1, 10)
     ]
     attack = {"count": 4, "to_hit": 7, "damage": "1d8+4"}
     build = {"rounds": 4, "target": {"ac": 15}, "attacks": [attack], "riders": riders}
-    return row("eight counters of 3, refused", "mean", refused(build), 1)
+    return row("nine counters of 3, refused", "mean", refused(build), 1)
 
 
 def small() -> Iterator[list[object]]:

@@ -117,8 +117,9 @@ fn veiled_dice_change_no_answer() {
 
 #[test]
 fn a_refusal_is_quick_and_names_what_multiplies_the_size() {
-    let limits =
-        Limits::default().with_progress(|progress| match progress.done() < 3_000_000_000 {
+    let limits = Limits::default()
+        .with(Limit::States, 100_000)
+        .with_progress(|progress| match progress.done() < 1_000_000_000 {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         });
