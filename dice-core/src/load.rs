@@ -84,6 +84,12 @@ fn from_json(text: &str) -> Result<Vec<Result<Build>>> {
     Ok(list.iter().enumerate().map(read).collect())
 }
 
+fn is_json(text: &str) -> bool {
+    let items = text.strip_prefix('[').map(str::trim_start);
+    (text.starts_with('{') && !text.starts_with("{{"))
+        || items.is_some_and(|items| items.starts_with(['{', ']']))
+}
+
 fn is_a_stat_block(text: &str) -> bool {
     let has_a_key = text.lines().any(|line| {
         line.split_once('=').is_some_and(|(key, _)| {
@@ -119,12 +125,15 @@ impl Build {
     pub fn read_all(text: &str) -> Result<Vec<Result<Self>>> {
         let text = text.trim_start_matches('\u{feff}');
         let start = text.trim_start();
-        let is_json = (start.starts_with('{') && !start.starts_with("{{"))
-            || start
-                .strip_prefix('[')
-                .is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+        let fenced = start
+            .strip_prefix("```")
+            .and_then(|rest| rest.split_once('\n'));
         match () {
-            _ if is_json => from_json(text),
+            _ if is_json(start) => from_json(text),
+            _ if fenced.is_some_and(|(_, inside)| is_json(inside.trim_start())) => {
+                Err(Error::data("this seems to be Markdown with JSON in it")
+                    .with_hint("delete the two lines of backticks"))
+            }
             _ if start.starts_with("%PDF") => Err(Error::data("this seems to be a PDF")
                 .with_hint("copy the stat block's text out of it")),
             _ if is_a_stat_block(text) => Ok(monster::split_blocks(text)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regex_lite::Captures;
 use serde_json::Value;
 
-use super::stat_block::{Entry, Header, Section, StatBlock};
+use super::stat_block::{Entry, Header, Section, StatBlock, creature_type};
 use super::text::{defend, plain};
 use crate::build::{Year, proficiency_at};
 use crate::data::foreign::{Foreign, modifier};
@@ -208,11 +208,12 @@ fn defences(
         .into_iter()
         .find(|(key, _)| *key == size)
         .map_or(Size::Medium, |(_, size)| size);
-    target.kind = data
-        .text("type")
-        .parse()
-        .or_else(|_| data.text("type.type").parse())
-        .unwrap_or_default();
+    let kinds = [data.text("type"), data.text("type.type")];
+    let kind = kinds
+        .into_iter()
+        .chain(data.texts("type.type.choose"))
+        .find(|kind| !kind.is_empty());
+    target.kind = creature_type(kind.unwrap_or_default(), left_out);
     target.flies = data.int("speed.fly").or(data.int("speed.fly.number")) > Some(0);
     let skills = [data.int("skill.athletics"), data.int("skill.acrobatics")]
         .into_iter()

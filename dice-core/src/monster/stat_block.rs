@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::build::Year;
 use crate::build::spell::KnownSpell;
+use crate::error::quote;
 use crate::{
-    Ability, AreaShape, Attack, Bar, Condition, Counter, Effect, Expiry, Feature, Fraction, Guard,
-    Rule, Target, Window,
+    Ability, AreaShape, Attack, Bar, Condition, Counter, CreatureType, Effect, Expiry, Feature,
+    Fraction, Guard, Rule, Target, Window,
 };
 
 /// A creature's numbers, which every reader finds in its own way.
@@ -298,4 +299,14 @@ pub(super) enum Hindrance {
     OffDamage(String),
     OffAc(String),
     SaveDisadvantage(Ability),
+}
+
+/// The type that another tool's file names. One that is not known is noted.
+pub(super) fn creature_type(name: &str, left_out: &mut Vec<String>) -> CreatureType {
+    name.parse().unwrap_or_else(|_| {
+        if !name.is_empty() {
+            left_out.push(format!("its type {}", quote(name)));
+        }
+        CreatureType::default()
+    })
 }

@@ -89,6 +89,20 @@ fn a_monster_of_5etools_is_the_same_as_its_text() {
 }
 
 #[test]
+fn a_monster_s_type_is_read_or_noted() {
+    let written = |kind| {
+        let newt =
+            json!({ "name": "Newt", "type": kind, "ac": [12], "hp": { "average": 5 }, "str": 10 });
+        Build::read_one(&newt.to_string())
+            .unwrap()
+            .to_toml()
+            .unwrap()
+    };
+    assert!(written(json!({ "type": { "choose": ["fey", "fiend"] } })).contains("type = \"fey\""));
+    assert!(written(json!("vehicle")).contains("its type `vehicle`"));
+}
+
+#[test]
 fn a_file_of_another_kind_says_what_it_seems_to_be() {
     for (file, words) in [
         (
@@ -98,6 +112,10 @@ fn a_file_of_another_kind_says_what_it_seems_to_be() {
         (r#"{"success": false}"#, "is the character public?"),
         (r#"{"party": [], "enemies": []}"#, "an encounter"),
         ("%PDF-1.7", "a PDF"),
+        (
+            "```json\n{\"monster\": []}\n```",
+            "Markdown with JSON in it",
+        ),
     ] {
         assert!(
             Build::read_one(file).unwrap_err().message().contains(words),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use self::actor::Actor;
 use self::enrichers::Enricher;
-use super::stat_block::{Entry, Header, Section, StatBlock};
+use super::stat_block::{Entry, Header, Section, StatBlock, creature_type};
 use super::text::{defend, plain};
 use crate::build::{Year, proficiency_at};
 use crate::data::foreign::{Foreign, modifier};
@@ -107,10 +107,7 @@ impl Actor<'_> {
             .into_iter()
             .find(|(key, _)| *key == system.text("traits.size"))
             .map_or(Size::Medium, |(_, size)| size);
-        target.kind = system
-            .text("details.type.value")
-            .parse()
-            .unwrap_or_default();
+        target.kind = creature_type(system.text("details.type.value"), left_out);
         target.flies = system.int("attributes.movement.fly") > Some(0);
         target.escape_bonus = Some(
             self.skill("ath", "str")
