@@ -32,6 +32,7 @@ in_docs = re.findall(r"```toml\n(.*?)```", "".join(read("docs/*.md")), re.DOTALL
 seed("builds", read("examples/builds/*") + in_docs + [json.dumps(row["build"]) for row in rows])
 seed("bestiaries", read("examples/*.csv") + read("dice-core/tests/saved/*/bestiary.*"))
 seed("saved", read("dice-core/tests/saved/*/*.json"))
+seed("imports", read("fuzz/seeds/*.json"))
 seed("stat_blocks", read("dice-core/tests/cases/stat-blocks/*"))
 programs = re.findall(r"(.*) => ", read("dice-core/tests/it/anydice.rs")[0])
 seed("anydice", [text if "output" in text else f"output {text}" for text in programs])
