@@ -12,47 +12,38 @@ const FEW: usize = 6;
 impl Tactician<'_> {
     fn grouped(&self, ids: &[Id]) -> Crowd {
         let (field, mut crowd, mut keys) = (self.field, Crowd::new(), SmallVec::<[_; 8]>::new());
-        let mut last = 0;
-        for &id in ids {
-            let (kind, fighter, hp) = (
-                field.roster.members[id].kind,
-                field.fighter(id),
-                field.hp.of(id),
-            );
-            let health = if ids.len() > FEW {
-                let (thrice, most) = (
-                    3 * u64::from(hp),
-                    u64::from(field.roster.kinds[kind].most_hp),
-                );
-                (1..=3).filter(|thirds| thrice >= thirds * most).count() as u32
-            } else {
-                hp
-            };
-            let key = (
-                kind,
-                health,
+        let traits = |id: Id| {
+            let fighter = field.fighter(id);
+            let effects = (
                 fighter.conditions,
                 fighter.marks.len(),
                 fighter.spell.is_some(),
             );
-            // Like foes mostly stand side by side.
-            if keys.get(last) != Some(&key) {
-                last = keys
-                    .iter()
-                    .position(|own| *own == key)
-                    .unwrap_or(keys.len());
-            }
-            match crowd.get_mut(last) {
-                Some(group) => {
-                    group.count += 1;
-                    if hp < field.hp.of(group.id) {
-                        group.id = id;
-                    }
-                }
-                None => {
-                    keys.push(key);
-                    crowd.push(Group { id, count: 1 });
-                }
+            (field.hp.of(id), field.roster.members[id].kind, effects)
+        };
+        // Equal foes mostly stand side by side.
+        let mut rest = ids;
+        while let Some(&id) = rest.first() {
+            let first @ (hp, kind, effects) = traits(id);
+            let count = 1 + rest[1..]
+                .iter()
+                .take_while(|&&next| traits(next) == first)
+                .count();
+            rest = &rest[count..];
+            let health = match ids.len() > FEW {
+                true => 3 * u64::from(hp) / u64::from(field.roster.kinds[kind].most_hp).max(1),
+                false => hp.into(),
+            };
+            let key = (kind, health, effects);
+            let place = keys.iter().position(|own| *own == key).unwrap_or_else(|| {
+                keys.push(key);
+                crowd.push(Group { id, count: 0 });
+                crowd.len() - 1
+            });
+            let group = &mut crowd[place];
+            group.count += count;
+            if hp < field.hp.of(group.id) {
+                group.id = id;
             }
         }
         crowd
