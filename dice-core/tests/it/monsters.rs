@@ -294,3 +294,21 @@ fn a_rider_of_a_multiattack_follows_the_second_hit() {
         Claw. Melee Attack Roll: +0. Hit: 10 Slashing damage.";
     assert_eq!(mean(with_actions(actions)), Fraction::new(47, 4));
 }
+
+#[test]
+fn a_drain_takes_only_the_damage_that_it_names() {
+    let bite = "Bite. Melee Attack Roll: +5. Hit: 7 (2d6) Piercing damage plus 21 (6d6) Necrotic damage. \
+        The target's Hit Point maximum decreases by an amount equal to the Necrotic damage taken, and the thing regains Hit Points equal to that amount.";
+    let file = with_actions(bite).to_toml().unwrap();
+    assert!(
+        file.contains("drain = \"3/4\"") && file.contains("leech = \"3/4\""),
+        "{file}"
+    );
+}
+
+#[test]
+fn a_monster_stands_back_only_if_it_is_clearly_better_from_there() {
+    let is_back = |name| keys(name)["defences"]["rank"] == "back";
+    assert!(is_back("scout") && is_back("mage"));
+    assert!(!is_back("warrior veteran") && !is_back("gnoll warrior"));
+}

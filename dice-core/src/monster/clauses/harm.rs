@@ -58,20 +58,47 @@ impl Harm {
         } else if let Some(crate::data::Number::Plain(most)) = when.hp_at_most {
             context.otherwise = Some(Guard::new().hp_at_least(most + 1));
         }
+        let drain = sentence.take(phrase!("hit point maximum (?:decreases|is reduced|reduced) by an amount equal to the ([a-z]+ )?damage(?: taken| dealt)?"));
+        let leech = sentence.take(phrase!("regains (?:a number of )?hit points equal to (half )?(?:that amount|the ([a-z]+ )?damage(?: dealt| taken)?)"));
         self.read_effects(sentence, &when);
         self.read_afflictions(sentence, &when, context);
-        add_damage(sentence, &when, self, context.has_shield, context.remarks)
-            && !sentence.matters()
+        let is_whole = add_damage(sentence, &when, self, context.has_shield, context.remarks);
+
+        let drained = drain.map(|[kind]| self.share_of(&kind));
+        self.effects.extend(
+            drained
+                .clone()
+                .map(|share| (when.clone(), Effect::drain(share))),
+        );
+        if let Some([half, kind]) = leech {
+            let share = drained
+                .filter(|_| kind.is_empty())
+                .unwrap_or_else(|| self.share_of(&kind));
+            let share = share * Fraction::new(1, if half.is_empty() { 1 } else { 2 });
+            self.effects.push((when, Effect::leech(share)));
+        }
+        is_whole && !sentence.matters()
+    }
+
+    /// How much of the mean damage is of one type. With no such part, all of it.
+    fn share_of(&self, kind: &str) -> Fraction {
+        let mean = |kind: &str| -> Fraction {
+            let parts = self
+                .damage
+                .iter()
+                .filter(|part| part.ends_with(kind.trim()));
+            parts
+                .filter_map(|part| crate::parse(part).ok()?.mean().ok())
+                .sum()
+        };
+        match (mean(kind), mean("")) {
+            (own, all) if own > Fraction::ZERO && own < all => own / all,
+            _ => Fraction::ONE,
+        }
     }
 
     fn read_effects(&mut self, sentence: &mut Sentence, when: &Guard) {
         let mut add = |effect| self.effects.push((when.clone(), effect));
-        if sentence.drop_all(phrase!("hit point maximum (?:decreases|is reduced|reduced) by an amount equal to the (?:[a-z]+ )?damage(?: taken| dealt)?")) {
-            add(Effect::drain(Fraction::ONE));
-        }
-        if let Some([half]) = sentence.take(phrase!("regains (?:a number of )?hit points equal to (half )?(?:that amount|the (?:[a-z]+ )?damage(?: dealt| taken)?)")) {
-            add(Effect::leech(Fraction::new(1, if half.is_empty() { 1 } else { 2 })));
-        }
         if let Some([dice]) = sentence.take(phrase!(r"regains \d+ \((", DICE, r")\) hit points")) {
             add(Effect::heal(&dice.replace(' ', "")));
         }

@@ -15,6 +15,10 @@ use crate::build::LEGENDARY_ACTIONS;
 use crate::data::fold;
 use crate::{Build, Counter, Effect, Fraction, Guard, Period, Rank, Result, Rule, Target, Window};
 
+const USUAL_AC: i32 = 15;
+/// Many a swordsman carries a crossbow that deals about as much.
+const CLEARLY_MORE: f64 = 1.1;
+
 /// One way to pay for something.
 #[derive(Clone, Default)]
 struct Way {
@@ -120,36 +124,53 @@ impl StatBlock {
         build.check().map(|()| build)
     }
 
-    /// Whether it has spells and no Multiattack of weapons, or its best attack is one from afar.
+    /// Whether it has spells and no Multiattack of weapons, or an attack from afar is clearly its best.
     fn fights_at_range(&self) -> bool {
         let best = |wants_melee: bool| {
-            let mean = |power: &Power| match &power.deed {
-                Deed::Strike(strike) if power.limit.is_none() => match strike.roll {
-                    Roll::Attack {
-                        is_melee,
-                        is_ranged,
-                        is_spell,
-                        ..
-                    } if (is_melee && !(is_ranged && (is_spell || self.casts_at_foes())))
-                        == wants_melee =>
-                    {
-                        crate::parse(&strike.harm.damage.join("+"))
-                            .and_then(|damage| damage.mean())
-                            .ok()
-                    }
-                    _ => None,
-                },
-                _ => None,
-            };
-            self.powers.iter().filter_map(mean).max()
+            let means = self
+                .powers
+                .iter()
+                .filter_map(|power| self.usual_damage(power, wants_melee));
+            means.fold(0.0, f64::max)
         };
         let has_routine = self.powers.iter().any(|power| {
             power.section == Section::Actions && matches!(power.deed, Deed::Routines(_))
         });
+        let margin = if self.casts_at_foes() {
+            1.0
+        } else {
+            CLEARLY_MORE
+        };
         let is_large = self.header.defences.size > crate::Size::Medium;
         !is_large
-            && ((best(false) > best(true) && !self.repeats_melee())
+            && ((best(false) > margin * best(true) && !self.repeats_melee())
                 || (self.casts_at_foes() && !has_routine))
+    }
+
+    /// What an unlimited attack of this reach deals to a usual character, on average.
+    fn usual_damage(&self, power: &Power, wants_melee: bool) -> Option<f64> {
+        let Deed::Strike(strike) = &power.deed else {
+            return None;
+        };
+        let Roll::Attack {
+            to_hit,
+            is_melee,
+            is_ranged,
+            is_spell,
+        } = strike.roll
+        else {
+            return None;
+        };
+        let is_close = is_melee && !(is_ranged && (is_spell || self.casts_at_foes()));
+        if power.limit.is_some() || is_close != wants_melee {
+            return None;
+        }
+        let mean = crate::parse(&strike.harm.damage.join("+"))
+            .ok()?
+            .mean()
+            .ok()?;
+        let faces_that_hit = (21 - USUAL_AC).saturating_add(to_hit).clamp(1, 19);
+        Some(mean.to_f64() * f64::from(faces_that_hit) / 20.0)
     }
 
     fn casts_at_foes(&self) -> bool {
