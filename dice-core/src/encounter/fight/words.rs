@@ -3,7 +3,7 @@
 use super::state::Fight;
 use crate::encounter::position::{Act, Life, Mark};
 use crate::encounter::roster::Id;
-use crate::rules::{Decider, Window};
+use crate::rules::{Decider, Effect, Window};
 use crate::{CheckKind, Mode, Outcome};
 
 impl Fight<'_> {
@@ -28,9 +28,11 @@ impl Fight<'_> {
     pub(super) fn tell_of_forced_rule(&mut self, actor: Id, rule: usize) {
         if self.story.is_some() {
             let rule = &self.roster.kind(actor).model.rules[rule];
-            let is_on_a_miss = rule.guard.outcomes == [Outcome::Miss];
+            let deals = |effect: &Effect| matches!(effect, Effect::Deal(_));
+            let deals_on_a_miss =
+                rule.guard.outcomes == [Outcome::Miss] && rule.effects.iter().any(deals);
             let is_notable = rule.decider == Decider::Habit
-                || is_on_a_miss
+                || deals_on_a_miss
                 || !rule.chance.denominator().is_one();
             if is_notable && !rule.is_internal && rule.decider != Decider::Solver {
                 self.tell(|fight| format!("{}: {}.", fight.name(actor), rule.name));
