@@ -96,9 +96,8 @@ impl Tactician<'_> {
             };
         }
         let Some(attack) = state.attack.as_ref().filter(|_| !is_own_save) else {
-            // Its life or its concentration.
             return Stake {
-                rest: self.enmity(victim) * self.output(victim),
+                rest: self.enmity(victim) * self.stake_of_own_save(victim, act.focus),
                 ..Stake::default()
             };
         };
@@ -128,6 +127,20 @@ impl Tactician<'_> {
                     1.0
                 },
         }
+    }
+
+    /// What a save keeps that no foe asked for: a creature's life or its freedom, or else its spell.
+    fn stake_of_own_save(&self, id: Id, focus: Option<Id>) -> f64 {
+        let fighter = self.field.fighter(id);
+        let is_bound = fighter.marks.iter().any(|mark| {
+            let counter = self.field.counter_of(mark);
+            counter.save_ends.or(counter.escape).is_some()
+        });
+        if id != self.me || fighter.spell.is_none() || is_bound {
+            return self.output(id);
+        }
+        let first_foe = self.field.position.line(self.side.other()).targets.first();
+        self.worth_of_concentration(focus.or(first_foe.copied()))
     }
 
     /// The odds of a check, from what has been seen of it.

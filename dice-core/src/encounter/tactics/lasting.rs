@@ -11,10 +11,11 @@ use crate::encounter::roster::Id;
 use crate::rules::{
     AppliesTo, Bar, Condition, Counter, Expiry, OnDamage, Period, Release, Rule, Window,
 };
-use crate::{CheckKind, Rank};
+use crate::{Ability, CheckKind, Rank};
 
-/// The chance that concentration holds for another round.
-const HOLDS: f64 = 0.85;
+/// A condition only puts off what a fall ends, so it is worth at most this share of one.
+const SHARE_OF_A_FALL: f64 = 0.7;
+
 /// The share of a creature's damage that disadvantage takes away, and that advantage adds.
 const MODE: f64 = 0.35;
 
@@ -55,6 +56,11 @@ fn gain_under(rule: &Rule, edge: &Edge, habits: &Habits) -> f64 {
     let of_saves =
         suits(CheckKind::Save) * habits.by_saves.max(0.1) * gain(edge, CheckKind::Save, habits);
     (of_rolls + of_saves) * if is_for_some { 0.5 } else { 1.0 }
+}
+
+/// How many of these turns something lasts, if it `stays` through each with this chance.
+fn kept(turns: f64, stays: f64) -> f64 {
+    turns / (1.0 + (turns - 1.0).max(0.0) * (1.0 - stays) * 0.75)
 }
 
 /// The share of a creature's turns that conditions and bars take away.
@@ -183,7 +189,7 @@ impl Tactician<'_> {
     }
 
     /// For how many of its bearer's turns a counter can be expected to last.
-    fn turns(&self, counter: &Counter, bearer: Id) -> f64 {
+    fn turns(&self, counter: &Counter, owner: Id, bearer: Id) -> f64 {
         let is_brief = is_time(counter)
             || matches!(counter.reset, Period::Turn | Period::Round)
             || counter.expires.is_some();
@@ -204,7 +210,12 @@ impl Tactician<'_> {
             // It lasts only while there are others to attack.
             turns = turns.min(0.3 + 0.75 * self.rounds * (1.0 - self.share(bearer)));
         }
-        let mut stays = if counter.concentration { HOLDS } else { 1.0 };
+        let holds = if counter.concentration {
+            self.chance_to_concentrate(owner)
+        } else {
+            1.0
+        };
+        let mut stays = holds;
         stays *= 1.0
             - counter
                 .save_ends
@@ -225,7 +236,20 @@ impl Tactician<'_> {
         } else {
             1.0
         };
-        turns / (1.0 + (turns - 1.0).max(0.0) * (1.0 - stays) * 0.75)
+        if bearer == owner {
+            // A spell on its caster may break before it has served one round.
+            return kept(turns, stays) * (0.5 + 0.5 * holds);
+        }
+        kept(turns, stays)
+    }
+
+    /// The chance that a caster keeps its spell through a round.
+    fn chance_to_concentrate(&self, id: Id) -> f64 {
+        let (hit, incoming) = (self.habits_against(id).hit, self.incoming(id));
+        let bonus = f64::from(self.kind(id).stats.save_bonus(Ability::Con));
+        let fails = (((hit / 2.0).clamp(10.0, 30.0) - bonus - 1.0) / 20.0).clamp(0.0, 1.0);
+        let breaks = fails * incoming / hit + 0.3 * incoming / self.hp(id).max(1.0);
+        1.0 / (1.0 + breaks)
     }
 
     /// The damage that comes a creature's way in a round.
@@ -267,7 +291,7 @@ impl Tactician<'_> {
         {
             return 0.0;
         }
-        let turns = self.turns(counter, bearer);
+        let turns = self.turns(counter, owner, bearer);
         let mut worth = self.worth_of_conditions(owner, index, bearer, turns);
 
         // The best use of it, and the best that spends nothing else and so can be repeated.
@@ -338,7 +362,9 @@ impl Tactician<'_> {
                 turns,
             );
         }
-        worth
+        let most = SHARE_OF_A_FALL
+            * (self.hp(bearer) * self.price_of_hp(bearer) + self.price_of_fall(bearer));
+        self.enmity(bearer) * (self.enmity(bearer) * worth).min(most)
     }
 
     /// What one rule comes to while the counter that it needs is up.
