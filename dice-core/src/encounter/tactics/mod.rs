@@ -12,6 +12,7 @@ mod aid;
 mod attacks;
 mod basics;
 mod checks;
+mod duration;
 mod edge;
 mod forecast;
 mod habits;
