@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Build;
-use super::working::{Working, Written};
+use super::working::Working;
 use crate::Result;
 use crate::data::require;
 
@@ -12,6 +12,7 @@ impl Build {
         !self.classes.is_empty()
     }
 
+    #[cfg(feature = "formats")]
     pub(super) fn without_sheet(&self) -> Self {
         let mut plain = self.clone();
         (
@@ -29,7 +30,7 @@ impl Build {
             plain.spells,
             plain.items,
         ) = Default::default();
-        plain.written = Some(Written {
+        plain.written = Some(super::working::Written {
             attacks: self.attacks.len(),
             features: self.features.len(),
             rules: self.rules.len(),
