@@ -3,7 +3,7 @@
 use crate::{Dist, Fraction};
 use serde::{Deserialize, Serialize};
 
-/// How a [`Fight`] ends. The four chances sum to exactly 1.
+/// How a `Fight` ends. The four chances sum to exactly 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(schemars::JsonSchema))]
 #[non_exhaustive]

@@ -1,7 +1,7 @@
 //! What the bindings share, so that each of them only converts. It may change in any release.
 //!
 //! The files `of_*` declare each method once. Python and JavaScript call one by its name, and their
-//! classes and types are generated from [`interface`].
+//! classes and types are generated from `interface`.
 
 mod arguments;
 mod interface;
