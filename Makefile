@@ -8,8 +8,10 @@ export PYO3_PYTHON ?= $(PYTHON)
 
 .PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-packages check-all develop wheel npm page serve bench fuzz format install clean
 
-# Needs only Rust, Python and a C compiler.
-test: lint test-rust test-python test-c
+# Needs only Rust, Python and a C compiler. The release build keeps to one core, so it starts first.
+test:
+	$(MAKE) --jobs=2 develop lint test-rust
+	$(MAKE) test-python test-c
 
 $(VENV)/ready: dice-py/requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
