@@ -16,8 +16,8 @@ SIX = {
     ],
 }
 EXACT = {
-    "fighter 5 against an ogre": "dc.Encounter(party='fighter 5', enemies='ogre').solve(limits=one)",
-    "the same against four goblins": "dc.Encounter(party='fighter 5', enemies='4 goblins').solve(limits=one)",
+    "fighter 3 against an ogre": "dc.Encounter(party='fighter 3', enemies='ogre').solve(limits=one)",
+    "barbarian 5 against an ogre": "dc.Encounter(party='barbarian 5', enemies='ogre').solve(limits=one)",
     "`kills` of a Fireball and two attacks on six": f"dc.analyze({SIX!r}, limits=one).kills",
 }
 SIMULATED = [
