@@ -5,6 +5,8 @@ PREFIX ?= /usr/local
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON ?= $(PYTHON)
+# Cargo would look for make's job server, and warn that it is closed.
+unexport MAKEFLAGS MFLAGS
 
 .PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-packages check-all develop wheel npm page serve bench fuzz format install clean
 
