@@ -11,7 +11,7 @@ unexport MAKEFLAGS MFLAGS
 .PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-packages check-all develop wheel npm page serve bench fuzz format install clean
 
 # Needs only Rust, Python and a C compiler. The release build keeps to one core, so it starts first.
-test:
+test: $(VENV)/ready
 	$(MAKE) --jobs=2 develop lint test-rust
 	$(MAKE) test-python test-c
 
