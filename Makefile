@@ -5,8 +5,6 @@ PREFIX ?= /usr/local
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
 export PYO3_PYTHON ?= $(PYTHON)
-# Cargo would look for make's job server, and warn that it is closed.
-unexport MAKEFLAGS MFLAGS
 
 .PHONY: generate test lint lint-rust lint-python test-rust test-python test-c check-packages check-all develop wheel npm page serve bench fuzz format install clean
 
@@ -53,8 +51,9 @@ format: $(VENV)/ready
 	$(BIN)/ruff check --fix-only --quiet
 	$(BIN)/ruff format --quiet
 
+# Under --jobs, rustdoc would look for make's job server, and warn that it is closed.
 test-rust:
-	cargo test --locked --workspace --exclude dice-py --exclude dice-wasm --all-features
+	MAKEFLAGS= cargo test --locked --workspace --exclude dice-py --exclude dice-wasm --all-features
 
 test-python: develop
 	$(BIN)/python dice-py/generate.py --check
