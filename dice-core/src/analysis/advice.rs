@@ -26,16 +26,19 @@ pub struct RuleOfThumb {
 
 impl Analysis {
     /// The objective under the best policy, less that of each of `count` changed models.
+    /// `whole` is the untrimmed model, since a change can make a needless option the best.
     fn losses(
         &self,
+        whole: &Model,
         count: usize,
+        meter: &Meter,
         change: impl Fn(usize, &mut Model) + Sync,
     ) -> Result<Vec<Fraction>> {
-        let (best, meter) = (self.0.solution.value(), Meter::new(&self.0.limits));
-        parallel::map(count, &meter, |index| {
-            let mut model = self.0.whole.clone();
+        let best = self.0.solution.value();
+        parallel::map(count, meter, |index| {
+            let mut model = whole.clone();
             change(index, &mut model);
-            Ok(&best - Solution::new(&model.trimmed(&meter)?, &meter)?.value())
+            Ok(&best - Solution::new(&model.trimmed(meter)?, meter)?.value())
         })
     }
 
@@ -49,8 +52,10 @@ impl Analysis {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn worth(&self) -> Result<BTreeMap<String, Fraction>> {
-        let origins = self.0.whole.origins();
-        let losses = self.losses(origins.len(), |index, model| {
+        let meter = Meter::new(&self.0.limits);
+        let whole = Model::new(self.build(), &meter)?;
+        let origins = whole.origins();
+        let losses = self.losses(&whole, origins.len(), &meter, |index, model| {
             model
                 .rules
                 .retain(|rule| rule.origin.as_deref() != Some(origins[index]))
@@ -70,7 +75,9 @@ impl Analysis {
     /// # Ok::<(), dice_core::Error>(())
     /// ```
     pub fn rules_of_thumb(&self) -> Result<Vec<RuleOfThumb>> {
-        let rules = &self.0.whole.rules;
+        let meter = Meter::new(&self.0.limits);
+        let whole = Model::new(self.build(), &meter)?;
+        let rules = &whole.rules;
         let mut habits: Vec<(&str, UsePolicy)> = Vec::new();
         // Taking a free action at every chance would never end the turn.
         for rule in rules.iter().filter(|rule| {
@@ -99,7 +106,7 @@ impl Analysis {
                 }
             }
         }
-        let losses = self.losses(habits.len(), |index, model| {
+        let losses = self.losses(&whole, habits.len(), &meter, |index, model| {
             model.fix(|rule| rule.answers_to(habits[index].0), habits[index].1)
         })?;
         Ok(habits

@@ -38,8 +38,7 @@ pub struct Analysis(pub(super) Arc<Solved>);
 
 pub(super) struct Solved {
     build: Build,
-    /// The model with every option in it, and the one that was solved.
-    pub whole: Model,
+    /// Trimmed of what this solution cannot need.
     pub model: Arc<Model>,
     pub solution: Arc<Solution>,
     pub limits: Limits,
@@ -122,8 +121,7 @@ impl Solution {
 impl Analysis {
     pub(crate) fn new(build: &Build, limits: &Limits) -> Result<Self> {
         let meter = Meter::new(limits);
-        let whole = Model::new(build, &meter)?;
-        let model = whole.clone().trimmed(&meter)?;
+        let model = Model::new(build, &meter)?.trimmed(&meter)?;
         let solution = Solution::new(&model, &meter)?;
         let mean = solution.mean(&model, &meter)?;
         let (kill_chance, dist, kills, attacks, usage, policy, by_round, by_source, card) =
@@ -131,7 +129,6 @@ impl Analysis {
         let (build, limits) = (build.clone(), limits.clone());
         Ok(Self(Arc::new(Solved {
             build,
-            whole,
             model: model.into(),
             solution: solution.into(),
             limits,
