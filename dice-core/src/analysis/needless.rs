@@ -22,10 +22,6 @@ fn slots(model: &Model) -> Vec<usize> {
     slots
 }
 
-fn pays(rule: &Rule, counter: usize) -> bool {
-    rule.cost.iter().any(|&(own, _)| own == counter)
-}
-
 impl Model {
     /// The model with the same best value over its own rounds, and under its own rules. For other
     /// rounds, or with a rule changed, what is dropped here could matter.
@@ -75,10 +71,10 @@ impl Model {
     /// Whether slots are only spent by choice, one a turn, and never come back.
     fn spends_one_slot_a_turn(&self, slots: &[usize], a_turn: usize) -> bool {
         let is_orderly = |rule: &Rule| {
-            let spends = slots.iter().any(|&slot| pays(rule, slot));
+            let spends = slots.iter().any(|&slot| rule.pays(slot));
             let asks = |(counter, _): &(usize, _)| slots.contains(counter);
             let mut tags = rule.guard.tags.iter().flatten().chain(&rule.guard.not_tags);
-            let is_once_a_turn = pays(rule, a_turn)
+            let is_once_a_turn = rule.pays(a_turn)
                 && rule.cast.is_some()
                 && !matches!(rule.window, Window::TurnEnd | Window::OffTurn)
                 && rule.is_optional();
@@ -108,9 +104,9 @@ impl Model {
             }
         }
         for pair in self.rules.windows(2) {
-            let [lower, higher] =
-                [&pair[0], &pair[1]].map(|rule| self.mean_of(rule.damages(), meter));
-            if pair[0].key == pair[1].key && pair[0].cast < pair[1].cast && lower? > higher? {
+            let is_step = pair[0].key == pair[1].key && pair[0].cast < pair[1].cast;
+            let mean = |rule: &Rule| self.mean_of(rule.damages(), meter);
+            if is_step && mean(&pair[0])? > mean(&pair[1])? {
                 return Ok(false);
             }
         }
@@ -131,7 +127,7 @@ impl Model {
                 && rule.grants_attacks()
                 && !rule.chance.is_zero()
         });
-        let spends_in_attack = |rule: &Rule| rule.window.is_in_attack() && pays(rule, a_turn);
+        let spends_in_attack = |rule: &Rule| rule.window.is_in_attack() && rule.pays(a_turn);
         let has_reactions = attacks_late && self.rules.iter().any(spends_in_attack);
         let mut left = self.rounds.saturating_mul(1 + u32::from(has_reactions));
         for &slot in &slots {
@@ -139,7 +135,7 @@ impl Model {
             counter.start = counter.start.min(left);
             (counter.most, left) = (counter.start.max(1), left - counter.start);
             if counter.start == 0 {
-                self.rules.retain(|rule| !pays(rule, slot));
+                self.rules.retain(|rule| !rule.pays(slot));
             }
         }
         self.spend_lower_slots_first(&slots);
@@ -164,7 +160,7 @@ impl Model {
     /// Where a higher slot adds nothing to a spell, it waits until the lower ones are gone.
     fn spend_lower_slots_first(&mut self, slots: &[usize]) {
         let rules = &mut self.rules;
-        let rank = |rule: &Rule| slots.iter().position(|&slot| pays(rule, slot));
+        let rank = |rule: &Rule| slots.iter().position(|&slot| rule.pays(slot));
         for place in 0..rules.len() {
             let rule = &rules[place];
             let Some(own) = rank(rule) else { continue };

@@ -295,8 +295,7 @@ impl Tactician<'_> {
     ) -> f64 {
         let (owner, kind) = (scene.actor, self.kind(scene.actor));
         let (rule, gist) = (&kind.model.rules[index], &self.profile(owner).gists[index]);
-        let is_used_up = rule.cost.iter().any(|&(own, _)| own == counter)
-            || kind.counter(counter).reset == Period::Attack;
+        let is_used_up = rule.pays(counter) || kind.counter(counter).reset == Period::Attack;
         let is_at_hand = |&(own, amount): &(usize, u32)| {
             let comes_back = is_time(kind.counter(own)) && !is_time(kind.counter(counter));
             own == counter || comes_back || self.field.value_of(scene, own) >= amount

@@ -161,6 +161,10 @@ impl Rule {
         })
     }
 
+    pub fn pays(&self, counter: usize) -> bool {
+        self.cost.iter().any(|&(own, _)| own == counter)
+    }
+
     pub fn grants_attacks(&self) -> bool {
         self.effects
             .iter()

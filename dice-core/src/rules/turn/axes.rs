@@ -178,7 +178,7 @@ fn suits_an_axis(model: &Model, index: usize) -> bool {
     }
     let counter = &model.counters[index].1;
     let reads = |rule: &&Rule| rule.reads().any(|read| read == index);
-    let is_paid = |rule: &Rule| rule.cost.iter().any(|&(paid, _)| paid == index);
+    let is_paid = |rule: &Rule| rule.pays(index);
     let changes = |rule: &Rule| {
         rule.writes().any(|written| written == index) || (counter.start > 0 && is_paid(rule))
     };
