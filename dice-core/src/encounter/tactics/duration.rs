@@ -73,7 +73,11 @@ impl Tactician<'_> {
     fn chance_to_concentrate(&self, id: Id) -> f64 {
         let (hit, incoming) = (self.habits_against(id).hit, self.incoming(id));
         let bonus = f64::from(self.kind(id).stats.save_bonus(Ability::Con));
-        let fails = (((hit / 2.0).clamp(10.0, 30.0) - bonus - 1.0) / 20.0).clamp(0.0, 1.0);
+        let save = Roll {
+            kind: CheckKind::Save,
+            need: (hit / 2.0).clamp(10.0, 30.0) - bonus,
+        };
+        let fails = save.odds(&Edge::default()).lands;
         let breaks = fails * incoming / hit + 0.3 * incoming / self.hp(id).max(1.0);
         1.0 / (1.0 + breaks)
     }
