@@ -12,32 +12,6 @@ impl Build {
         !self.classes.is_empty()
     }
 
-    #[cfg(feature = "formats")]
-    pub(super) fn without_sheet(&self) -> Self {
-        let mut plain = self.clone();
-        (
-            plain.classes,
-            plain.subclasses,
-            plain.species,
-            plain.scores,
-            plain.rolled_hp,
-        ) = Default::default();
-        (
-            plain.armour,
-            plain.weapons,
-            plain.masteries,
-            plain.feats,
-            plain.spells,
-            plain.items,
-        ) = Default::default();
-        plain.written = Some(super::working::Written {
-            attacks: self.attacks.len(),
-            features: self.features.len(),
-            rules: self.rules.len(),
-        });
-        plain
-    }
-
     /// Itself, unless it is a sheet.
     pub(crate) fn plain(&self, in_encounter: bool) -> Result<Cow<'_, Self>> {
         if !self.is_sheet() {

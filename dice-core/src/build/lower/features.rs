@@ -4,8 +4,7 @@ use super::{Lowering, each};
 use crate::build::{Definition, Feature};
 use crate::data::{fold, require};
 use crate::error::quote;
-use crate::rules::is_slot_counter;
-use crate::rules::{Effect, Grant};
+use crate::rules::{Effect, Grant, is_slot_counter};
 use crate::{Error, Result};
 
 /// A feature as one build uses it.

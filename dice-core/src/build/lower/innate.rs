@@ -4,8 +4,7 @@ use super::Lowering;
 use super::features::Listed;
 use super::names::{ACTION, BONUS_ACTION, LEGENDARY_ACTIONS, REACTION};
 use crate::data::{fold, require};
-use crate::rules::{Cost, Period, Rule, Window};
-use crate::rules::{SLOT_A_TURN, is_slot_counter};
+use crate::rules::{Cost, Period, Rule, SLOT_A_TURN, Window, is_slot_counter};
 use crate::{Error, Result};
 
 const FROM_A_SLOT: &str = "slot";

@@ -11,7 +11,6 @@ mod guards;
 mod innate;
 mod lowering;
 mod names;
-
 mod notes;
 mod rules;
 mod scope;

@@ -6,9 +6,7 @@ use super::Lowering;
 use crate::build;
 use crate::build::Change;
 use crate::data::{Amounts, Number, Numeric, fold, require, split_list};
-use crate::rules::Period;
-use crate::rules::is_slot_counter;
-use crate::rules::{BONUS, Cost, Counter, Expiry, IMPLIED_TAGS, Release};
+use crate::rules::{BONUS, Cost, Counter, Expiry, IMPLIED_TAGS, Period, Release, is_slot_counter};
 use crate::{Error, Result};
 
 pub(super) const ACTION: &str = "action";

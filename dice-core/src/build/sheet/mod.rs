@@ -12,6 +12,7 @@ mod magic;
 mod weapons;
 
 use self::character::{Character, listed_classes};
+use super::working::Written;
 use super::{Build, Feature, Working};
 use crate::{Ability, Result};
 
@@ -38,10 +39,35 @@ fn total_level(sheet: &Build) -> Result<u32> {
         .sum())
 }
 
+fn without_sheet(sheet: &Build) -> Build {
+    let mut plain = sheet.clone();
+    (
+        plain.classes,
+        plain.subclasses,
+        plain.species,
+        plain.scores,
+        plain.rolled_hp,
+    ) = Default::default();
+    (
+        plain.armour,
+        plain.weapons,
+        plain.masteries,
+        plain.feats,
+        plain.spells,
+        plain.items,
+    ) = Default::default();
+    plain.written = Some(Written {
+        attacks: sheet.attacks.len(),
+        features: sheet.features.len(),
+        rules: sheet.rules.len(),
+    });
+    plain
+}
+
 pub(crate) fn derive(sheet: &Build, in_encounter: bool) -> Result<Derived> {
     let level = sheet.level.map_or_else(|| total_level(sheet), Ok)?;
     let character = Character::new(sheet, level)?;
-    let mut build = sheet.without_sheet().level(level);
+    let mut build = without_sheet(sheet).level(level);
     build.edition = sheet.edition.or(character.year.name().parse().ok());
     build.left_out.extend(character.left_out.iter().cloned());
     let caster = character.spellcasting(character.spell_ability())?;

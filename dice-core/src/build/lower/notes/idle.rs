@@ -9,8 +9,7 @@ use super::reach::Reach;
 use crate::build::Definition;
 use crate::data::fold;
 use crate::error::quote;
-use crate::rules::is_slot_counter;
-use crate::rules::{BlowEffect, Decider, Model, Rule};
+use crate::rules::{BlowEffect, Decider, Model, Rule, is_slot_counter};
 
 pub(super) fn notes(lowering: &Lowering, features: &[Listed]) -> Vec<String> {
     let model = &lowering.model;
