@@ -26,8 +26,8 @@ SORCADIN = {
 }
 
 
-def job(build: object, ask: str, limits: str = "") -> str:
-    return f"build, limits = {build!r}, dc.Limits(threads=1, {limits}); {ASKS[ask]}"
+def job(build: object, ask: str) -> str:
+    return f"build, limits = {build!r}, dc.Limits(threads=1); {ASKS[ask]}"
 
 
 def refused(build: object) -> str:
