@@ -20,7 +20,7 @@ mod source;
 #[cfg(feature = "formats")]
 pub(crate) use self::document::{Format, Item, Value, read_file, to_toml};
 pub(crate) use self::flags::{Flags, Word};
-pub(crate) use self::names::{choose, fold};
+pub(crate) use self::names::{choose, fold, is_same_name};
 pub(crate) use self::number::{Amounts, Number, Numeric};
 pub(crate) use self::require::{require, require_size};
 #[cfg(feature = "ladder")]

@@ -9,6 +9,12 @@ pub(crate) fn fold(name: &str) -> String {
         .replace([' ', '-', '\u{a0}'], "_")
 }
 
+/// Whether two names differ only as people type them, as `Hunter's Mark` and `hunters_mark` do.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    let bare = |name: &str| fold(name).replace(['\'', '’'], "");
+    bare(a) == bare(b)
+}
+
 /// The one of `all` that is called `name`.
 pub(crate) fn choose<T: Copy>(
     what: &str,

@@ -111,3 +111,21 @@ fn tactics_come_near_a_lone_heros_best_play() {
         assert!(usual > best - NOISE, "{hero}: {usual} for {best}");
     }
 }
+
+#[test]
+fn a_sheet_takes_a_policy_for_what_it_has_only_in_a_fight_or_later() {
+    let with = |hero, option| preset(hero).policy(option, UsePolicy::Never).check();
+    for (hero, option) in [
+        ("wizard 5", "Hypnotic Pattern"),
+        ("wizard 5", "meteor_swarm"),
+        ("wizard 9", "sleep"),
+        ("sorcerer 5", "quickened_spell"),
+        ("fighter 1", "action_surge"),
+        ("ranger 5", "hunters_mark"),
+    ] {
+        assert!(with(hero, option).is_ok(), "{hero}: {option}");
+    }
+    for option in ["hypnotic_patern", "haste", "action_surge"] {
+        assert!(with("wizard 5", option).is_err(), "{option}");
+    }
+}

@@ -14,8 +14,8 @@ const METAMAGIC: [&str; 4] = [
     "empowered_spell",
 ];
 
-fn title(feature: &Feature) -> &'static str {
-    line_of(&feature.name, "title")
+pub(super) fn title_of(feature: &str) -> &'static str {
+    line_of(feature, "title")
         .split('"')
         .nth(1)
         .unwrap_or_default()
@@ -138,7 +138,7 @@ impl Character<'_> {
                     own.has_name_of(&feature) && (place < written || own.is_alike(&feature))
                 });
             if !reaches_nothing && !is_there {
-                titles.push(title(&feature));
+                titles.push(title_of(&feature.name));
                 derived.build.features.push(feature);
             }
         }

@@ -9,6 +9,7 @@ mod features;
 mod gear;
 mod grant;
 mod magic;
+mod policies;
 mod weapons;
 
 use self::character::{Character, listed_classes};
@@ -99,6 +100,7 @@ pub(crate) fn derive(sheet: &Build, in_encounter: bool) -> Result<Derived> {
     character.derive_attacks(&mut derived)?;
     character.derive_magic(&mut derived)?;
     character.derive_features(&mut derived)?;
+    character.drop_dormant_policies(&mut derived)?;
     Ok(derived)
 }
 

@@ -3,7 +3,7 @@
 use super::counter::Cost;
 use super::effect::{BlowEffect, CheckEffect, Effect, Grant, Outward};
 use super::guard::{Guard, accepts};
-use crate::data::{Flags, fold};
+use crate::data::{Flags, is_same_name};
 use crate::rules::{AppliesTo, Bar, Window};
 use crate::{Fraction, Outcome};
 use std::ops::RangeInclusive;
@@ -129,7 +129,7 @@ impl Rule {
         names
             .into_iter()
             .flatten()
-            .any(|own| fold(own) == fold(name))
+            .any(|own| is_same_name(own, name))
     }
 
     pub fn check_effects(&self) -> impl Iterator<Item = CheckEffect> {
