@@ -62,8 +62,25 @@ impl Interpreter<'_> {
         self.reset(state, Period::Attack);
     }
 
+    /// The first phase from this one on that is of concern to anyone. Most windows are not.
+    fn next_busy_phase(&self, state: &mut State, mut phase: Phase) -> Phase {
+        let AttackUnderWay { order, d20, .. } = state.attack();
+        let mut busy = self.order.busy_windows(self.model, order.attack) | d20.watched;
+        if d20.judge.kind == CheckKind::Auto {
+            busy.insert(Window::RollSeen);
+        }
+        while let Phase::Open(window) = phase
+            && !busy.has(window)
+        {
+            phase = Phase::after(window);
+        }
+        state.enter(phase);
+        phase
+    }
+
     pub(super) fn step_attack(&self, trail: &mut Trail, phase: Phase) -> Step {
         let state = &mut trail.state;
+        let phase = self.next_busy_phase(state, phase);
         match phase {
             _ if state.attack().is_forgone => self.end_attack(state),
             Phase::DrawMode => match self.model.attacks[state.attack().order.attack].modes[..] {

@@ -6,6 +6,7 @@
 
 use std::sync::OnceLock;
 
+use crate::data::Flags;
 use crate::rules::{
     AppliesTo, BONUS, CheckEffect, Counter, Decider, Effect, Model, Period, REACTION, Rule, Window,
 };
@@ -55,7 +56,11 @@ impl Batch {
 #[derive(Default)]
 pub(super) struct Batches(pub [Batch; 2]);
 
-type ByWindow = [Batches; Window::COUNT];
+struct ByWindow {
+    batches: [Batches; Window::COUNT],
+    /// The windows that have any rule.
+    busy: Flags<Window>,
+}
 
 /// A model's rules and counters, sorted by when they come up.
 pub(crate) struct RuleOrder {
@@ -115,7 +120,7 @@ impl RuleOrder {
     }
 
     pub(super) fn of_role(&self, role: AppliesTo, window: Window) -> &Batches {
-        &self.by_role[role as usize][window as usize]
+        &self.by_role[role as usize].batches[window as usize]
     }
 
     /// The rules of a window that are about such attacks.
@@ -125,6 +130,17 @@ impl RuleOrder {
 
     #[inline]
     pub(super) fn of_attack(&self, model: &Model, attack: usize, window: Window) -> &Batches {
+        &self.sorted_for(model, attack).batches[window as usize]
+    }
+
+    /// The windows in which some rule could suit an attack.
+    #[inline]
+    pub(super) fn busy_windows(&self, model: &Model, attack: usize) -> Flags<Window> {
+        self.sorted_for(model, attack).busy
+    }
+
+    #[inline]
+    fn sorted_for(&self, model: &Model, attack: usize) -> &ByWindow {
         let sorted = || {
             let granted = model
                 .rules
@@ -142,16 +158,21 @@ impl RuleOrder {
                 rule.applies_to == AppliesTo::OwnAttacks && could_suit(rule)
             }))
         };
-        &self.by_attack[attack].get_or_init(sorted)[window as usize]
+        self.by_attack[attack].get_or_init(sorted)
     }
 }
 
 fn by_window(rules: &[Rule], is_wanted: impl Fn(&Rule) -> bool) -> ByWindow {
     let mut members = [const { Vec::new() }; Window::COUNT];
+    let mut busy = Flags::EMPTY;
     for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| is_wanted(rule)) {
+        busy.insert(rule.window);
         members[rule.window as usize].push(index);
     }
-    members.map(|own| Batches::of(rules, &own))
+    ByWindow {
+        batches: members.map(|own| Batches::of(rules, &own)),
+        busy,
+    }
 }
 
 impl Batches {
