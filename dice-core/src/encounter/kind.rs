@@ -1,6 +1,7 @@
 //! [`Kind`]: all that like creatures share, worked out once.
 
 use super::keys::Side;
+use super::needs::Needs;
 use crate::build::{SharedLists, Stats};
 use crate::data::{Flags, require};
 use crate::limits::Meter;
@@ -30,6 +31,8 @@ pub(super) struct Kind {
     pub resource_of: Vec<Option<usize>>,
     /// Its own counters that end when it is incapacitated.
     pub fragile: Vec<usize>,
+    /// By rule.
+    pub needs: Vec<Needs>,
     /// By rule, whether it casts a spell that needs concentration.
     pub concentrates: Vec<bool>,
     /// By attack, the rule that says whom it can be aimed at, if one does.
@@ -127,6 +130,11 @@ impl Kind {
             fragile: counters(&|_, counter| {
                 !counter.is_mark && (counter.concentration || counter.is_sustained)
             }),
+            needs: model
+                .rules
+                .iter()
+                .map(|rule| Needs::new(rule, &model))
+                .collect(),
             concentrates: model
                 .rules
                 .iter()

@@ -20,6 +20,7 @@ mod kind;
 mod layout;
 mod luck;
 mod names;
+mod needs;
 mod odds;
 mod position;
 mod questions;

@@ -3,10 +3,11 @@
 use super::Field;
 use crate::Rank;
 use crate::data::Flags;
+use crate::encounter::needs::Bounds;
 use crate::encounter::position::{Mark, Occasion};
 use crate::encounter::roster::Id;
 use crate::notation::terms::covers;
-use crate::rules::{Condition, Fact, Rule};
+use crate::rules::{Condition, Fact};
 
 /// Whose rules are asking, and about whom.
 #[derive(Clone, Copy)]
@@ -86,40 +87,22 @@ impl Field<'_> {
     }
 
     /// Whether the actor's own counters allow a rule, whatever its target.
-    pub fn can_pay(&self, actor: Id, rule: &Rule) -> bool {
-        let (kind, fighter) = (self.roster.kind(actor), self.fighter(actor));
-        let own = |counter: usize| {
-            (!kind.counter(counter).is_mark).then(|| fighter.counters[counter].value)
-        };
-        rule.cost
-            .iter()
-            .all(|&(counter, amount)| own(counter).is_none_or(|value| value >= amount))
-            && rule
-                .guard
-                .counters
-                .iter()
-                .all(|(counter, values)| own(*counter).is_none_or(|value| values.contains(&value)))
-            && !rule.uses.meets(fighter.barred)
+    #[inline]
+    pub fn can_pay(&self, actor: Id, rule: usize) -> bool {
+        let (needs, fighter) = (&self.roster.kind(actor).needs[rule], self.fighter(actor));
+        let is_met = |bounds: &Bounds| bounds.allow(fighter.counters[bounds.counter()].value);
+        needs.own.iter().all(is_met) && !needs.uses.meets(fighter.barred)
     }
 
     /// Whether the marks and the facts allow it.
-    pub fn suits(&self, scene: &Scene, rule: &Rule) -> bool {
+    #[inline]
+    pub fn suits(&self, scene: &Scene, rule: usize) -> bool {
         let kind = self.roster.kind(scene.actor);
-        let mark = |counter: usize| {
-            kind.counter(counter)
-                .is_mark
-                .then(|| self.value_of(scene, counter))
-        };
-        rule.guard.facts.iter().all(|fact| self.holds(scene, fact))
-            && rule
-                .guard
-                .counters
-                .iter()
-                .all(|(counter, values)| mark(*counter).is_none_or(|value| values.contains(&value)))
-            && rule
-                .cost
-                .iter()
-                .all(|&(counter, amount)| mark(counter).is_none_or(|value| value >= amount))
+        let needs = &kind.needs[rule];
+        let is_met = |bounds: &Bounds| bounds.allow(self.value_of(scene, bounds.counter()));
+        let facts = || kind.model.rules[rule].guard.facts.iter();
+        (!needs.has_facts || facts().all(|fact| self.holds(scene, fact)))
+            && needs.marks.iter().all(is_met)
     }
 
     pub fn holds(&self, scene: &Scene, fact: &Fact) -> bool {

@@ -94,18 +94,15 @@ impl Field<'_> {
     /// Whether an area can affect a further foe, as it does its first.
     pub fn may_catch(&self, actor: Id, attack: usize, foe: Id) -> bool {
         let kind = self.roster.kind(actor);
-        kind.gates[attack]
-            .is_none_or(|rule| self.suits(&Scene::free(actor, Some(foe)), &kind.model.rules[rule]))
+        kind.gates[attack].is_none_or(|rule| self.suits(&Scene::free(actor, Some(foe)), rule))
     }
 
     /// Whether a rule of the actor's own choosing can be aimed at a foe.
     pub fn can_aim(&self, actor: Id, rule: usize, foe: Option<Id>) -> bool {
-        let kind = self.roster.kind(actor);
-        let rule = &kind.model.rules[rule];
-        let reaches = |attack: usize| {
-            foe.is_some_and(|foe| self.can_reach(actor, foe, kind.model.attacks[attack].is_melee))
-        };
-        rule.granted_attacks().next().is_none_or(reaches)
+        let reaches = |is_melee| foe.is_some_and(|foe| self.can_reach(actor, foe, is_melee));
+        self.roster.kind(actor).needs[rule]
+            .is_melee
+            .is_none_or(reaches)
             && self.suits(&Scene::free(actor, foe), rule)
     }
 }

@@ -136,18 +136,15 @@ impl<'a> Fight<'a> {
         d20: Option<&D20>,
     ) -> bool {
         let kind = self.roster.kind(id);
+        let suits = |index: usize, d20: &D20| {
+            let rule = &kind.model.rules[index];
+            accepts(&rule.guard.outcomes, d20.outcome)
+                && rule.guard.suits_check(d20.judge.kind, d20.ability)
+                && d20.applied & rule.unique == 0
+        };
         kind.order
             .rules(role, window)
-            .map(|rule| &kind.model.rules[rule])
-            .any(|rule| {
-                let guard = &rule.guard;
-                let suits = |d20: &D20| {
-                    accepts(&guard.outcomes, d20.outcome)
-                        && guard.suits_check(d20.judge.kind, d20.ability)
-                        && d20.applied & rule.unique == 0
-                };
-                d20.is_none_or(suits) && self.field.can_pay(id, rule)
-            })
+            .any(|rule| self.field.can_pay(id, rule) && d20.is_none_or(|d20| suits(rule, d20)))
     }
 
     /// Lets a creature do at once what it does in a window outside its turn. Says whether it prevailed.
@@ -283,9 +280,7 @@ impl<'a> Fight<'a> {
     fn pick_freely(&mut self, act: &Act) -> Option<Pick> {
         let (rules, state, actor, field) =
             (self.rules_of(act), &act.trail.state, act.actor, &self.field);
-        let is_open = |&rule: &usize| {
-            field.can_pay(actor, &rules.model.rules[rule]) && rules.is_open(state, rule)
-        };
+        let is_open = |&rule: &usize| field.can_pay(actor, rule) && rules.is_open(state, rule);
         let offered: Offered = rules
             .optional(state)
             .iter()

@@ -159,9 +159,7 @@ impl<'a> Tactician<'a> {
             self.matchup(owner, attack, target),
         );
         let scene = Scene::free(owner, Some(target));
-        let applies = |rule: usize| {
-            field.can_pay(owner, &model.rules[rule]) && field.suits(&scene, &model.rules[rule])
-        };
+        let applies = |rule: usize| field.can_pay(owner, rule) && field.suits(&scene, rule);
 
         let mut edge = match matchup.roll.kind {
             CheckKind::Attack => Edge::of_modes(field.edges(owner, target, own.is_ranged)),

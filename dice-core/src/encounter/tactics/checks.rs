@@ -67,8 +67,7 @@ impl Tactician<'_> {
         }
         let kind = self.kind(self.me);
         let is_rival = |&other: &usize| {
-            kind.model.rules[other].is_bonus_action
-                && self.field.can_pay(self.me, &kind.model.rules[other])
+            kind.model.rules[other].is_bonus_action && self.field.can_pay(self.me, other)
         };
         let rivals = kind
             .order

@@ -325,7 +325,7 @@ impl Tactician<'_> {
             };
             // A further part of this turn is as near as the rule that gives it.
             let is_now = is_time(kind.counter(counter));
-            if is_now && !self.field.suits(&scene, rule) {
+            if is_now && !self.field.suits(&scene, index) {
                 return worth;
             }
             let mut each = self.worth(

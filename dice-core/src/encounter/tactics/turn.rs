@@ -104,10 +104,10 @@ impl Tactician<'_> {
 
     fn add_what_comes_later(&self, menu: &mut Menu, act: &Act, concentration: f64) {
         let (kind, profile) = (self.kind(self.me), self.profile(self.me));
-        let is_open = |rule: &usize| {
-            let rule = &kind.model.rules[*rule];
-            rule.is_optional()
-                && self.field.can_pay(self.me, rule)
+        let is_open = |&index: &usize| {
+            let rule = &kind.model.rules[index];
+            self.field.can_pay(self.me, index)
+                && rule.is_optional()
                 && !rule.uses.meets(act.trail.state.barred)
         };
         let actions = kind.order.rules(AppliesTo::OwnAttacks, Window::Action);
