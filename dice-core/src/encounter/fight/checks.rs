@@ -226,8 +226,12 @@ impl Fight<'_> {
             is_own_save: act.is_own_save,
         };
         let mut guest = Act::new(id, occasion, Some(other), State::guest());
+        // A guest lends only the save that it asks for. The attack is not its own.
+        let has_own_attack = !matches!(act.occasion, Occasion::Guest { .. });
         let exchange = |a: &mut State, b: &mut State| {
-            swap(&mut a.attack, &mut b.attack);
+            if has_own_attack {
+                swap(&mut a.attack, &mut b.attack);
+            }
             swap(&mut a.save, &mut b.save);
         };
         exchange(&mut act.trail.state, &mut guest.trail.state);
