@@ -139,6 +139,41 @@ fn reactions_answer_a_blow() {
 }
 
 #[test]
+fn a_save_in_answer_to_an_attack_meets_the_attackers_own_rules() {
+    let hero = toml(
+        "defences = { ac = 11, hp = 50 }
+        attacks = [{ to_hit = 'auto', damage = 1 }, { to_hit = 'auto', damage = 2 }]
+        features = ['danger_sense']",
+    );
+    let thorns = "[[rules]]
+        name = 'Thorns'
+        window = 'outcome'
+        applies_to = 'attacks_on_self'
+        save = { ability = 'dex', dc = 11 }
+        effects = [{ deal = 4 }]";
+    let odds = party_first([hero], [creature(3, &sure("1"), thorns)]);
+    assert_eq!(odds.figures().creatures[0].taken, worked("2 * 1/4 * 4"));
+}
+
+#[test]
+fn a_spell_that_is_cast_by_habit_ends_the_last() {
+    let caster = toml(
+        "defences = { ac = 11, hp = 50, saves = { con = 20 } }
+        slots = { 5 = 2 }
+        features = [{ name = 'hold_monster', dc = 40 }]
+        policies = { hold_monster = 'first_hit' }",
+    );
+    let foe = creature(9, &sure("5"), "");
+    let odds = Encounter::new([caster], [foe.clone(), foe])
+        .initiative(Initiative::PartyFirst)
+        .focus(Focus::Random, Focus::Random)
+        .rounds(2)
+        .solve()
+        .unwrap();
+    assert_eq!(odds.figures().creatures[0].taken, f("10"));
+}
+
+#[test]
 fn rage_resists_and_recklessness_costs() {
     let against_one_turn = |feature: &str, attack: &str| {
         let hero = creature(

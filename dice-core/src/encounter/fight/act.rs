@@ -195,10 +195,10 @@ impl<'a> Fight<'a> {
         if act.occasion == Occasion::Free {
             state.watched |= Flags::of([Window::TurnStart, Window::Action, Window::AfterFoeTurn]);
         }
-        if !self.roster.watchers[kind.side.other() as usize]
+        let may_be_countered = !self.roster.watchers[kind.side.other() as usize]
             .of_spells
-            .is_empty()
-        {
+            .is_empty();
+        if may_be_countered || self.field.fighter(act.actor).spell.is_some() {
             state.watched.insert(Window::SpellCast);
         }
 
@@ -383,6 +383,10 @@ impl<'a> Fight<'a> {
     /// Lets the foes try to stop a spell. A slot of 2024 is not spent on one that is stopped.
     fn cast(&mut self, act: &mut Act, rule: usize) -> Result<()> {
         let kind = self.roster.kind(act.actor);
+        // A spell that is cast by habit has not been through a choice.
+        if kind.concentrates[rule] {
+            self.end_concentration(act.actor, None);
+        }
         for &foe in &self.roster.watchers[kind.side.other() as usize].of_spells {
             let occasion = Occasion::Spell {
                 rule,
