@@ -41,6 +41,10 @@ impl Fight<'_> {
     }
 
     pub(super) fn tell_of_check(&mut self, act: &Act, victim: Id) {
+        // A blow that kills may still ask for its save.
+        if self.field.fighter(victim).life == Life::Dead {
+            return;
+        }
         self.tell(|fight| {
             let (state, model) = (&act.trail.state, &fight.roster.kind(act.actor).model);
             let d20 = state.d20().expect("a check is under way");
