@@ -191,7 +191,7 @@ impl Kind {
     }
 }
 
-fn concentrates(rule: &Rule, model: &Model) -> bool {
+pub(super) fn concentrates(rule: &Rule, model: &Model) -> bool {
     let needs_it = |counter: usize| model.counters[counter].1.concentration;
     let gives = |deed| matches!(deed, Outward::Give { counter, .. } if needs_it(counter));
     let raises = rule

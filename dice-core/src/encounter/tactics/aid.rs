@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::outlook::{Tactician, ramp};
+use super::outlook::{Tactician, blend, ramp};
+use super::weights::{HEALING_ONESELF, HEALING_SEVERAL, RAISING, TOPPING_UP};
 use crate::data::Flags;
 use crate::encounter::field::{Errand, Scene};
 use crate::encounter::position::Life;
@@ -11,10 +12,6 @@ use crate::rules::{Bar, Condition};
 
 /// Creatures, each after what it is worth to help it.
 type Chosen = SmallVec<[(f64, Id); 4]>;
-
-/// The weights of healing one who stands, and one who has fallen. Parties win most with these.
-const TOPPING_UP: f64 = 0.7;
-const RAISING: f64 = 1.8;
 
 /// Help looks no further than so many allies.
 const MOST_ALLIES: usize = 24;
@@ -30,9 +27,11 @@ fn best(all: impl Iterator<Item = (f64, Id)>, count: u32) -> Chosen {
 impl Tactician<'_> {
     /// What one more hit point is worth to a creature. It is little if it would never have been missed.
     pub(super) fn need(&self, id: Id) -> f64 {
+        // In a hard fight anyone may come to take a few hits more.
+        let hits = 1.0 + 3.0 * ramp(self.toll(), 0.15, 0.45);
         let coming = self.incoming(id) * self.rounds
-            + self.habits_against(id).hit * self.habits(id).softness;
-        (0.1 + 0.9 * ramp(coming / self.hp(id).max(1.0), 0.5, 1.3)) * self.price_of_hp(id)
+            + hits * self.habits_against(id).hit * self.habits(id).softness;
+        blend(0.15, 1.0, ramp(coming / self.hp(id).max(1.0), 0.45, 1.3)) * self.price_of_hp(id)
     }
 
     /// For the creature's own side. Healing that would be lost counts against it.
@@ -44,25 +43,17 @@ impl Tactician<'_> {
             _ if fighter.barred.has(Bar::Healing) || healed <= 0.0 => return 0.0,
             Life::Absent | Life::Dead => return 0.0,
             Life::Up => {
-                let hit = self.habits_against(id).hit * self.habits(id).softness;
-                let survives = |hp: f64| ramp(hp, 0.5 * hit, 1.5 * hit);
-                let is_saved = (survives(self.hp(id) + healed) - survives(self.hp(id)))
-                    * (self.incoming(id) / hit).min(1.0);
-                let lost = (amount - healed) * 0.5 * ramp(self.rounds, 1.0, 2.0);
-                return TOPPING_UP
-                    * ((healed - lost) * self.need(id) + is_saved * self.price_of_fall(id));
+                let lost = (amount - healed) * 0.9 * ramp(self.rounds, 1.0, 2.0);
+                let weight = if id == self.me { HEALING_ONESELF } else { 1.0 };
+                return weight * TOPPING_UP * (healed - lost) * self.need(id);
             }
             Life::Dying { failures, .. } => 1.0 + 2.0 * f64::from(failures),
             Life::Stable => 0.0,
         };
         // It acts again until the next hit or so, it draws that hit, and it does not die.
-        let turns = self.rounds.min(1.0 + healed / self.incoming(id));
-        let life = 0.12 * failures * f64::from(self.field.most_hp(id));
-        RAISING
-            * (0.8 * turns * self.output(id)
-                + 0.7 * self.habits_against(id).hit
-                + 0.6 * healed
-                + life)
+        let turns = self.rounds.min(1.0 + 2.4 * healed / self.incoming(id));
+        let life = 0.15 * failures * f64::from(self.field.most_hp(id));
+        RAISING * (turns * self.output(id) + self.habits_against(id).hit + 1.7 * healed + life)
     }
 
     /// The owner and those listed around it.
@@ -79,6 +70,7 @@ impl Tactician<'_> {
         let amount = self.field.playbook.means.of(amount);
         let room = |ally: Id| f64::from(self.field.room_to_heal(ally, up_to_half));
         let hurt = self.allies(owner).filter(|&ally| room(ally) > 0.0);
+        let weight = if count > 1 { HEALING_SEVERAL } else { 1.0 };
         // Once it is paid for, even a scratch is worth healing.
         let worth = |ally: Id| match self.field.fighter(ally).life {
             Life::Absent | Life::Dead => 0.0,
@@ -87,7 +79,7 @@ impl Tactician<'_> {
                 .max(1e-6),
             _ => self.worth_of_healing(ally, amount).max(1e-6),
         };
-        best(hurt.map(|ally| (worth(ally), ally)), count)
+        best(hurt.map(|ally| (weight * worth(ally), ally)), count)
     }
 
     pub fn recipients(
@@ -174,9 +166,9 @@ impl Tactician<'_> {
                     let chance = ramp(f64::from(bonus - escape.dc), -21.0, -1.0);
                     // Whoever holds it with every hit will soon hold it again.
                     let stays_free = if self.field.counter_of(&mark).spell.is_some() {
-                        1.3
+                        0.65
                     } else {
-                        0.8
+                        0.4
                     };
                     burden
                         * stays_free
@@ -186,7 +178,7 @@ impl Tactician<'_> {
                             chance
                         }
                 }
-                None => burden.max(self.output(bearer) * self.turns_left(bearer) * 0.7),
+                None => burden.max(self.output(bearer) * self.turns_left(bearer) * 0.75),
             }
         };
         let is_hindered = self.field.fighter(self.me).conditions.hinder();

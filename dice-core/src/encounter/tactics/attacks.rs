@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::edge::{Edge, Odds};
 use super::outlook::{Tactician, ramp};
 use super::strike::Matchup;
+use super::weights::AREA;
 use crate::encounter::field::Scene;
 use crate::encounter::roster::Id;
 use crate::rules::Condition;
 use crate::{Ability, CheckKind};
 
 /// The spread of a damage roll, as a share of its mean.
-const SPREAD: f64 = 0.45;
+const SPREAD: f64 = 0.25;
 
 /// One attack at one foe.
 pub(super) struct Prospect {
@@ -120,7 +121,7 @@ impl<'a> Tactician<'a> {
         }
         let fighter = self.field.fighter(target);
         if fighter.spell.is_some() {
-            worth += (0.25 + 0.75 * fells) * 0.5 * self.output(target);
+            worth += (0.25 + 0.75 * fells) * 0.25 * self.output(target);
         }
         if !fighter.marks.is_empty() && self.field.is_spellbound(target) {
             worth -= (1.0 - fells) * self.cost_of_waking(target);
@@ -195,6 +196,15 @@ impl<'a> Tactician<'a> {
         if follow_ups != 0.0 && matchup.roll.kind == CheckKind::Save {
             follow_ups *= self.unresisted(target);
         }
+        if matchup.stops_regeneration {
+            // Half the damage stops it too.
+            let share = if missed > 0.0 {
+                odds.lands.max(0.05)
+            } else {
+                1.0
+            };
+            follow_ups += self.worth_of_stopping_regeneration(target) / share;
+        }
         Prospect {
             odds,
             landed,
@@ -202,6 +212,20 @@ impl<'a> Tactician<'a> {
             once,
             follow_ups,
         }
+    }
+
+    fn worth_of_stopping_regeneration(&self, id: Id) -> f64 {
+        let own = self.profile(id).regeneration.as_ref();
+        let Some(own) = own.filter(|own| self.field.can_pay(id, own.rule)) else {
+            return 0.0;
+        };
+        let mut worth = own.amount * self.price_of_hp(id);
+        if self.kind(id).stats.lingers {
+            // Or else it gets up again.
+            let falls_soon = 1.0 - ramp(self.hp(id) / self.threat_against(id), 0.5, 1.5);
+            worth += falls_soon * self.output(id);
+        }
+        self.enmity(id) * worth
     }
 
     pub(super) fn worth_of_prospect(&self, prospect: &Prospect, target: Id) -> f64 {
@@ -243,6 +267,6 @@ impl<'a> Tactician<'a> {
             sum += worth * count.min(left) as f64;
             left -= count.min(left);
         }
-        for_owner * sum
+        AREA * for_owner * sum
     }
 }

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::encounter::roster::Roster;
 use crate::limits::Meter;
-use crate::rules::{Counter, Effect, Period, Rule};
+use crate::rules::{Bar, Condition, Counter, Effect, Period, Rule};
 
 /// One term of some damage.
 pub(super) struct Term {
@@ -60,6 +60,14 @@ pub(super) fn is_time(counter: &Counter) -> bool {
             counter.reset,
             Period::Attack | Period::Action | Period::Turn | Period::Round
         )
+}
+
+/// Whether a counter keeps a foe from acting, at once or after another save.
+pub(super) fn is_disabling(counter: &Counter) -> bool {
+    let is_first_stage =
+        counter.conditions.has(Condition::Restrained) && counter.save_ends.is_some();
+    let stops = counter.conditions.incapacitate() || counter.bars.has(Bar::Actions);
+    counter.is_mark && !counter.on_ally && (stops || is_first_stage)
 }
 
 pub(super) fn has_deeds(rule: &Rule) -> bool {

@@ -2,7 +2,8 @@
 
 use super::basics::is_time;
 use super::edge::{Edge, Roll};
-use super::outlook::Tactician;
+use super::outlook::{Tactician, blend, chance_to_be_disabled};
+use super::weights::BLESSING;
 use crate::data::Flags;
 use crate::encounter::roster::Id;
 use crate::rules::{Condition, Counter, Expiry, OnDamage, Period, Release};
@@ -10,7 +11,7 @@ use crate::{Ability, CheckKind};
 
 /// How many of these turns something lasts, if it `stays` through each with this chance.
 fn kept(turns: f64, stays: f64) -> f64 {
-    turns / (1.0 + (turns - 1.0).max(0.0) * (1.0 - stays) * 0.75)
+    turns / (1.0 + (turns - 1.0).max(0.0) * (1.0 - stays) * 1.5)
 }
 
 impl Tactician<'_> {
@@ -20,8 +21,10 @@ impl Tactician<'_> {
             || matches!(counter.reset, Period::Turn | Period::Round)
             || counter.expires.is_some();
         let longest: f64 = match counter.expires {
-            _ if counter.conditions == Flags::of([Condition::Prone]) => 0.5,
+            _ if counter.conditions == Flags::of([Condition::Prone]) => 0.4,
             Some(Expiry::EndOfNextTurn) if !counter.is_mark => 2.0,
+            // A turn that is only put off is worth less than one that never comes.
+            _ if is_brief && counter.is_mark => 0.55,
             _ if is_brief => 1.0,
             _ => counter.duration.map_or(f64::INFINITY, f64::from),
         };
@@ -34,7 +37,7 @@ impl Tactician<'_> {
         let line = self.field.position.line(self.kind(bearer).side);
         if counter.on_damage == Some(OnDamage::Ends) {
             // It lasts only while there are others to attack.
-            turns = turns.min(0.3 + 0.75 * self.rounds * (1.0 - self.share(bearer)));
+            turns = turns.min(0.4 + 0.65 * self.rounds_if_won * (1.0 - self.share(bearer)));
         }
         let holds = if counter.concentration {
             self.chance_to_concentrate(owner)
@@ -55,18 +58,20 @@ impl Tactician<'_> {
             // A weaker ally gladly spends its turn to wake it.
             let typical = &self.field.playbook.typical[self.kind(bearer).side as usize];
             let is_leader = self.habits(bearer).threat > 1.2 * typical.threat;
-            stays *= if is_leader { 0.2 } else { 0.8 };
+            stays *= if is_leader { 0.1 } else { 0.8 };
         }
         stays *= if counter.on_damage == Some(OnDamage::Save) {
-            0.7
+            0.5
         } else {
             1.0
         };
-        if bearer == owner {
+        let weight = match () {
             // A spell on its caster may break before it has served one round.
-            return kept(turns, stays) * (0.5 + 0.5 * holds);
-        }
-        kept(turns, stays)
+            _ if bearer == owner => BLESSING * blend(1.0, holds, 0.6),
+            _ if counter.on_ally && counter.concentration => BLESSING,
+            _ => 1.0,
+        };
+        weight * kept(turns, stays)
     }
 
     /// The chance that a caster keeps its spell through a round.
@@ -78,8 +83,8 @@ impl Tactician<'_> {
             need: (hit / 2.0).clamp(10.0, 30.0) - bonus,
         };
         let fails = save.odds(&Edge::default()).lands;
-        let breaks = fails * incoming / hit + 0.3 * incoming / self.hp(id).max(1.0);
-        1.0 / (1.0 + breaks)
+        let by_wounds = 0.55 * fails * incoming / hit + 0.25 * incoming / self.hp(id).max(1.0);
+        1.0 / (1.0 + by_wounds + 0.8 * chance_to_be_disabled(self.field, self.kind(id).side))
     }
 
     pub(super) fn chance_of_release(&self, id: Id, release: Release) -> f64 {

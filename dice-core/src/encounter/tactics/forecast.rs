@@ -1,14 +1,14 @@
 //! Works out the [`Habits`] of each kind of creature.
 
-use super::basics::is_time;
+use super::basics::{is_disabling, is_time};
 use super::edge::Edge;
 use super::habits::Habits;
-use super::playbook::Playbook;
+use super::playbook::{Gist, Playbook};
 use crate::encounter::keys::Side;
-use crate::encounter::kind::Kind;
+use crate::encounter::kind::{Kind, concentrates};
 use crate::encounter::roster::Roster;
 use crate::limits::Meter;
-use crate::rules::{AppliesTo, Effect, Grant, Outward, Rule, Window};
+use crate::rules::{AppliesTo, Effect, Grant, Rule, Window};
 use crate::{CheckKind, Result};
 
 const ROUNDS: usize = 3;
@@ -16,15 +16,13 @@ const ROUNDS: usize = 3;
 const MOST_CHOICES: usize = 12;
 /// More kinds of foe than this add nothing to a mean.
 const MOST_FOES: usize = 8;
-/// What a spell is taken to be worth for each of its levels, if it deals no damage.
-const WORTH_OF_A_LEVEL: f64 = 4.0;
 
 /// One kind of creature against the mean of its foes.
-struct Forecast<'a> {
-    playbook: &'a Playbook,
+pub(super) struct Forecast<'a> {
+    pub playbook: &'a Playbook,
     roster: &'a Roster,
-    own: usize,
-    kind: &'a Kind,
+    pub own: usize,
+    pub kind: &'a Kind,
     /// Their kinds, each with its share.
     foes: &'a [(usize, f64)],
     /// By attack, the mean damage of one, in all its area.
@@ -108,7 +106,12 @@ fn fill_in(playbook: &mut Playbook, roster: &Roster) {
             typical.hit_chance += share * own.hit_chance;
             typical.by_rolls += share * own.by_rolls;
             typical.by_saves += share * own.by_saves;
+            typical.best_spell += share * own.best_spell;
+            typical.disables += share * own.disables;
+            typical.by_melee += share * own.by_melee * own.threat;
         }
+        let typical = &mut playbook.typical[side as usize];
+        typical.by_melee /= typical.threat.max(0.5);
     }
 }
 
@@ -207,7 +210,7 @@ impl<'a> Forecast<'a> {
         })
     }
 
-    fn at_once(&self, rule: &Rule) -> f64 {
+    pub fn at_once(&self, rule: &Rule) -> f64 {
         Self::granted(rule)
             .map(|(attack, times)| times * self.attacks[attack])
             .sum::<f64>()
@@ -225,7 +228,7 @@ impl<'a> Forecast<'a> {
     }
 
     /// With what the parts of a turn that it gives can buy at will.
-    fn damage_in_all(&self, rule: &'a Rule) -> f64 {
+    pub fn damage_in_all(&self, rule: &'a Rule) -> f64 {
         let bought = |(counter, amount): (usize, u32)| {
             let buyers = self
                 .kind
@@ -314,6 +317,7 @@ impl<'a> Forecast<'a> {
         options.retain(|(damage, rule)| *damage > 0.0 && !rule.cost.is_empty());
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut taken = Vec::new();
+        let concentrates = |rule: &Rule| concentrates(rule, &self.kind.model);
         for _ in 0..rounds {
             for _ in 0..MOST_CHOICES {
                 let is_open = |rule: &Rule| {
@@ -335,6 +339,9 @@ impl<'a> Forecast<'a> {
                 self.time_given(rule)
                     .for_each(|(counter, amount)| values[counter] += amount);
                 taken.push(rule);
+                if concentrates(rule) {
+                    options.retain(|(_, other)| !concentrates(other));
+                }
             }
             (0..counters.len())
                 .filter(|&index| is_time(&counters[index].1))
@@ -372,6 +379,13 @@ impl<'a> Forecast<'a> {
             .play(1, true)
             .first()
             .map_or(0.0, |rule| self.damage_in_all(rule));
+        habits.frugal = habits.threat
+            + self
+                .play(1, true)
+                .iter()
+                .map(|rule| self.damage(rule))
+                .sum::<f64>();
+        habits.burst = self.burst(habits.at_will);
         let is_constant = |rule: &&Rule| !rule.is_optional() && rule.reads().next().is_none();
         let auras = self
             .rules_in(&[
@@ -420,6 +434,9 @@ impl<'a> Forecast<'a> {
                 habits.by_rolls += times * self.attacks[attack];
                 landings += times * chance;
             }
+            habits.by_melee += times
+                * self.attacks[attack]
+                * f64::from(model.attacks[attack].is_melee && !self.kind.stats.flies);
             habits.by_saves += times * self.attacks[attack] * f64::from(kind == CheckKind::Save);
             (landed, all) = (landed + times * hit, all + times);
         }
@@ -431,6 +448,10 @@ impl<'a> Forecast<'a> {
             .max(0.5);
         (habits.by_rolls, habits.by_saves) =
             (habits.by_rolls / by_attacks, habits.by_saves / by_attacks);
+        habits.by_melee /= by_attacks;
+        habits.disables = self.disables();
+        let spells = model.rules.iter().filter(|rule| rule.spell_level.is_some());
+        habits.best_spell = spells.map(|rule| self.damage(rule)).fold(0.0, f64::max);
         habits.hit_chance = if habits.rolls > 0.0 {
             landings / habits.rolls
         } else {
@@ -445,70 +466,47 @@ impl<'a> Forecast<'a> {
         habits
     }
 
-    fn price_uses(&self, habits: &mut Habits) {
-        let (model, profile) = (&self.kind.model, &self.playbook.profiles[self.own]);
-        habits.uses = vec![(0.0, 0.0); model.counters.len()];
-        for (rule, gist) in model
+    /// The resource that adds most to its action, and how much it adds.
+    fn burst(&self, at_will: f64) -> Option<(usize, f64)> {
+        let of_rule = |rule: &Rule| {
+            let mut paid = rule.cost.iter().map(|&(counter, _)| counter);
+            let resource = paid.find(|&counter| !is_time(self.kind.counter(counter)))?;
+            Some((resource, self.at_once(rule) - at_will)).filter(|&(_, more)| more > 0.0)
+        };
+        let actions = self
+            .kind
+            .model
             .rules
             .iter()
-            .zip(&profile.gists)
-            .filter(|(rule, gist)| gist.is_costly && rule.is_optional())
-        {
-            let edits_roll = rule.check_effects().next().is_some();
-            let healed = |deed| match deed {
-                Outward::Heal(amount)
-                | Outward::HealAllies { amount, .. }
-                | Outward::TemporaryHp(amount) => self.playbook.means.of(amount),
-                _ => 0.0,
+            .filter(|rule| self.kind.takes_action(rule));
+        actions
+            .filter_map(of_rule)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// How many foes it can leave unable to act in a round, if half of all checks go its way.
+    fn disables(&self) -> f64 {
+        let (model, profile) = (&self.kind.model, &self.playbook.profiles[self.own]);
+        let chance = |rule: &Rule| {
+            let disables = |counter: usize| {
+                let own = self.kind.counter(counter);
+                is_disabling(own) && rule.raises(counter, own.start)
             };
-            let (mut damage, mut saved) = (0.0, 0.6 * rule.outward().map(healed).sum::<f64>());
-            if rule.applies_to != AppliesTo::OwnAttacks {
-                // A reroll or a sure save is kept for what would cost it a good part of a turn.
-                let is_for_saves = edits_roll
-                    && rule
-                        .guard
-                        .suits_check(CheckKind::Save, rule.guard.abilities.first().copied())
-                    && rule.guard.roll != Some(CheckKind::Attack);
-                let sureness = (gist.edge.flat / 10.0).clamp(0.4, 1.0);
-                damage = 0.8 * habits.threat * sureness * f64::from(is_for_saves);
-            } else if rule.window.is_in_attack() {
-                damage = gist.edge.damage
-                    + habits.hit * (gist.edge.growth + 0.35 * f64::from(edits_roll))
-                    + self.at_once(rule);
-            } else {
-                damage += self.damage_in_all(rule)
-                    - habits.at_will * f64::from(self.kind.takes_action(rule));
-            }
-            damage = damage.max(WORTH_OF_A_LEVEL * f64::from(rule.spell_level.unwrap_or(0)));
-            saved = saved.max(0.0);
-            for &(counter, amount) in rule
-                .cost
-                .iter()
-                .filter(|(counter, _)| !is_time(self.kind.counter(*counter)))
-            {
-                let (best, amount) = (&mut habits.uses[counter], f64::from(amount.max(1)));
-                *best = (best.0.max(damage / amount), best.1.max(saved / amount));
-            }
-        }
-        let betters = |counter: usize| {
-            let is_slot = |index: usize| self.kind.is_slot(index);
-            let is_better = |&other: &usize| {
-                other == counter
-                    || (is_slot(other)
-                        && is_slot(counter)
-                        && habits.uses[other].0 >= habits.uses[counter].0)
-            };
-            (0..model.counters.len()).filter(is_better).collect()
+            f64::from(rule.writes().any(disables)) * if rule.save.is_some() { 0.5 } else { 1.0 }
         };
-        let is_priced = |counter: usize| habits.uses[counter] != (0.0, 0.0);
-        habits.betters = (0..model.counters.len())
-            .map(|counter| {
-                if is_priced(counter) {
-                    betters(counter)
-                } else {
-                    Vec::new()
-                }
-            })
-            .collect();
+        let of_attack = |(attack, times): (usize, f64)| {
+            let follow_ups = profile.strikes[attack].follow_ups.iter();
+            let most = follow_ups
+                .map(|&rule| chance(&model.rules[rule]))
+                .fold(0.0, f64::max);
+            0.5 * most * times * f64::from(model.attacks[attack].area.min(3))
+        };
+        let of_option = |(rule, gist): (&Rule, &Gist)| {
+            let often = if gist.is_costly { 0.5 } else { 1.0 };
+            often * (chance(rule) + Self::granted(rule).map(of_attack).sum::<f64>())
+        };
+        let options = (model.rules.iter().zip(&profile.gists))
+            .filter(|(rule, _)| rule.is_optional() && !rule.window.is_in_attack());
+        options.map(of_option).fold(0.0, f64::max) + self.listed().map(of_attack).sum::<f64>()
     }
 }

@@ -3,16 +3,17 @@
 use super::basics::is_time;
 use super::edge::{Edge, Roll};
 use super::habits::Habits;
-use super::outlook::Tactician;
+use super::outlook::{Tactician, blend};
 use super::prices::DEEPEST;
+use super::weights::{LATER, LOST_TURN, SHARE_OF_A_FALL};
 use crate::data::Flags;
 use crate::encounter::field::Scene;
 use crate::encounter::roster::Id;
 use crate::rules::{AppliesTo, Bar, Condition, Expiry, OnDamage, Period, Rule, Window};
 use crate::{CheckKind, Rank};
 
-/// A condition only puts off what a fall ends, so it is worth at most this share of one.
-const SHARE_OF_A_FALL: f64 = 0.7;
+/// The share of a creature's damage that it loses when it is hindered.
+const HINDRANCE: f64 = 0.22;
 
 /// The share of a creature's damage that disadvantage takes away, and that advantage adds.
 const MODE: f64 = 0.35;
@@ -51,8 +52,10 @@ fn gain_under(rule: &Rule, edge: &Edge, habits: &Habits) -> f64 {
     let of_rolls =
         suits(CheckKind::Attack) * habits.by_rolls * gain(edge, CheckKind::Attack, habits);
     // A save guards against more than damage.
-    let of_saves =
-        suits(CheckKind::Save) * habits.by_saves.max(0.1) * gain(edge, CheckKind::Save, habits);
+    let of_saves = suits(CheckKind::Save)
+        * 0.5
+        * habits.by_saves.max(0.15)
+        * gain(edge, CheckKind::Save, habits);
     (of_rolls + of_saves) * if is_for_some { 0.5 } else { 1.0 }
 }
 
@@ -64,7 +67,7 @@ fn loss(conditions: Flags<Condition>, bars: Flags<Bar>, habits: &Habits) -> f64 
     let is_hindered = conditions.without(Flags::of([Condition::Prone])).hinder()
         || conditions.has(Condition::Frightened);
     let losses = [
-        (is_hindered, MODE * habits.by_rolls),
+        (is_hindered, HINDRANCE * habits.by_rolls),
         (
             conditions.has(Condition::Grappled) && !is_hindered,
             0.5 * MODE * habits.by_rolls,
@@ -75,14 +78,14 @@ fn loss(conditions: Flags<Condition>, bars: Flags<Bar>, habits: &Habits) -> f64 
             conditions.has(Condition::Invisible),
             -MODE * habits.by_rolls,
         ),
-        (bars.has(Bar::Actions), 0.9),
+        (bars.has(Bar::Actions), 0.95),
         (bars.has(Bar::BonusActions), 0.08),
         (bars.has(Bar::Reactions), 0.03),
         (bars.has(Bar::Healing), 0.02),
         (bars.has(Bar::Spells), 0.8 * habits.by_spells),
         (
             bars.has(Bar::Multiattack),
-            habits.by_rolls * (1.0 - 1.0 / habits.rolls.max(1.0)),
+            0.85 * habits.by_rolls * (1.0 - 1.0 / habits.rolls.max(1.0)),
         ),
     ];
     1.0 - losses
@@ -98,7 +101,7 @@ fn exposure(conditions: Flags<Condition>, attackers: &Habits) -> f64 {
         MODE * (f64::from(conditions.expose(is_ranged)) - f64::from(conditions.shelter(is_ranged)))
     };
     let of_rolls =
-        0.7 * of_mode(false) + 0.3 * of_mode(true) + 0.5 * f64::from(conditions.make_crits());
+        0.7 * of_mode(false) + 0.3 * of_mode(true) + 0.65 * f64::from(conditions.make_crits());
     let of_saves = 0.2 * f64::from(conditions.fail_bodily_saves());
     attackers.by_rolls * of_rolls + attackers.by_saves * of_saves
         - 0.5 * f64::from(conditions.has(Condition::Petrified))
@@ -166,29 +169,43 @@ impl Tactician<'_> {
         let line = self.field.position.line(self.kind(id).side);
         let awake = line.able as f64 / line.standing.max(1) as f64;
         // Someone has to be woken once nobody else is left.
-        self.output(id) * self.rounds * awake
+        1.4 * self.output(id) * self.rounds_if_won * awake
     }
 
     /// The damage that comes a creature's way in a round.
     pub(super) fn incoming(&self, id: Id) -> f64 {
-        let (line, rank) = (
-            self.field.position.line(self.kind(id).side),
-            self.kind(id).stats.rank,
-        );
-        let standing = line.standing.max(1) as f64;
-        let share = match self.enmity(id) > 0.0 {
+        let (kind, position) = (self.kind(id), &self.field.position);
+        let (line, foes) = (position.line(kind.side), position.line(kind.side.other()));
+        let (standing, attackers) = (line.standing.max(1) as f64, foes.standing.max(1) as f64);
+        let share = if self.enmity(id) > 0.0 {
             // This side can pick on a foe that is open to it.
-            true => 0.3 / standing + 0.7 / standing.sqrt(),
-            false if line.front.is_empty() || line.front.len() == line.standing => 1.0 / standing,
-            false => (if rank == Rank::Front { 1.3 } else { 0.7 }) / standing,
+            blend(1.0 / standing, 1.0 / standing.sqrt(), 0.75)
+        } else if line.front.is_empty() {
+            1.0 / standing
+        } else {
+            // The front takes what it holds, for as long as it stands.
+            let front = line.front.len() as f64;
+            let held = 0.67 * self.habits_against(id).by_melee * (2.0 * front / attackers).min(1.0);
+            blend(
+                1.0 / standing,
+                f64::from(kind.stats.rank == Rank::Front) / front,
+                held,
+            )
         };
-        self.threat_against(id) * share.min(1.0) * self.habits(id).softness
+        let able = blend(1.0, foes.able as f64 / attackers, 0.7);
+        able * self.threat_against(id) * share.min(1.0) * self.habits(id).softness
     }
 
-    /// The worth of a creature's taking a share more of what comes its way, for so many turns.
-    fn worth_of_exposure(&self, id: Id, share: f64, turns: f64) -> f64 {
-        let taken = (self.incoming(id) * turns).min(self.hp(id) / (1.0 + share).max(0.3));
-        self.enmity(id) * share * taken * self.price_of_hp(id)
+    /// The damage of so many turns that a plan can count on coming a creature's way.
+    fn foreseen(&self, id: Id, turns: f64) -> f64 {
+        0.4 * self.incoming(id) * turns
+    }
+
+    /// The worth of a creature's taking a share more of some damage.
+    fn worth_of_exposure(&self, id: Id, share: f64, damage: f64) -> f64 {
+        let taken = damage.min(self.hp(id) / (1.0 + share).max(0.3));
+        let weight = if share < 0.0 { 0.85 } else { 0.55 };
+        weight * self.enmity(id) * share * taken * self.price_of_hp(id)
     }
 
     /// The worth of a counter of the actor's having this value on `bearer`, and not its first.
@@ -266,6 +283,7 @@ impl Tactician<'_> {
         let misses_its_turn = counter.expires == Some(Expiry::StartOfBearersTurn)
             || counter.expires == Some(Expiry::EndOfTurn);
         let mut worth = self.enmity(bearer)
+            * LOST_TURN
             * lost
             * self.output(bearer)
             * if misses_its_turn { 0.0 } else { turns };
@@ -276,7 +294,7 @@ impl Tactician<'_> {
             worth += self.worth_of_exposure(
                 bearer,
                 exposure(with, attackers) - exposure(conditions, attackers),
-                turns,
+                self.foreseen(bearer, turns),
             );
         }
         let most = SHARE_OF_A_FALL
@@ -347,12 +365,14 @@ impl Tactician<'_> {
                 window if window.is_in_attack() => turns * self.habits(owner).hit_chance,
                 // It strikes once for each foe.
                 Window::FoeTurnStart if !is_on_foe => {
-                    turns * (self.field.position.line(kind.side.other()).standing as f64).min(4.0)
+                    LATER
+                        * turns
+                        * (self.field.position.line(kind.side.other()).standing as f64).min(4.0)
                 }
                 Window::Damaged | Window::Dropping | Window::Death | Window::SpellCast => {
                     turns.min(1.0) * 0.3
                 }
-                _ => turns,
+                _ => LATER * turns,
             };
             // Damage that goes on cannot come to more than there is to take.
             let most =
@@ -376,15 +396,24 @@ impl Tactician<'_> {
             } else {
                 turns
             };
-            -self.enmity(id) * gain * self.output(id) * turns
+            let weight = match () {
+                _ if self.enmity(id) > 0.0 => 0.37,
+                _ if id == owner => 0.6,
+                _ => 0.9,
+            };
+            -self.enmity(id) * weight * gain * self.output(id) * turns
         };
         let of_incoming = |id: Id| {
             let attackers = self.habits_against(id);
-            let once = (attackers.hit * attackers.hit_chance / self.incoming(id)).min(turns);
+            let most = if is_once {
+                attackers.hit * attackers.hit_chance
+            } else {
+                f64::INFINITY
+            };
             self.worth_of_exposure(
                 id,
                 gain_under(rule, edge, attackers),
-                if is_once { once } else { turns },
+                self.foreseen(id, turns).min(most),
             )
         };
         let allies = self.field.position.line(kind.side).standing as f64;

@@ -6,12 +6,14 @@
 //! compete directly.
 //!
 //! `playbook` is what can be worked out before the first die, and `outlook` is how the fight stands.
-//! `attacks`, `lasting` and `aid` price effects, and `turn` and `checks` choose by those prices.
+//! `attacks`, `lasting` and `aid` price effects, and `costs` prices resources. `turn` and `checks`
+//! choose by those prices.
 
 mod aid;
 mod attacks;
 mod basics;
 mod checks;
+mod costs;
 mod duration;
 mod edge;
 mod forecast;
@@ -21,9 +23,12 @@ mod outlook;
 mod plain;
 mod playbook;
 mod prices;
+mod regeneration;
 mod strike;
 mod targets;
 mod turn;
+mod uses;
+mod weights;
 
 pub(super) use outlook::Tactician;
 pub(super) use playbook::{Playbook, Strength};

@@ -6,13 +6,14 @@ use smallvec::SmallVec;
 
 use super::habits::Habits;
 use super::playbook::{Profile, Strength};
+use super::weights::{FOCUS, FOES_HP};
 use crate::encounter::field::Field;
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
 use crate::encounter::roster::Id;
 
 /// No plan reaches further than so many rounds.
-const HORIZON: f64 = 10.0;
+const HORIZON: f64 = 7.5;
 
 /// Like foes.
 #[derive(Clone, Copy)]
@@ -30,12 +31,17 @@ pub(in crate::encounter) struct Tactician<'a> {
     pub(super) side: Side,
     /// By side.
     strength: [Strength; 2],
-    /// How many more rounds the fight looks like lasting.
+    /// How many more rounds can be counted on, and how many there are if things go well.
     pub(super) rounds: f64,
+    pub(super) rounds_if_won: f64,
+    /// What the foes deal for each point that this side does.
+    pub(super) danger: f64,
     /// The damage that this side is spared for each point that it deals.
     pub(super) rate: f64,
     /// From 0 to 1, how sure it is that nobody of this side will drop.
     pub(super) calm: f64,
+    /// Whether it is picking a target, and not an option.
+    pub(super) is_aiming: bool,
     pub(super) crowd: OnceCell<Crowd>,
     /// The last answer of [`price_of_hp`](Self::price_of_hp), since most options share a target.
     last_price: Cell<Option<(Id, f64)>>,
@@ -44,6 +50,18 @@ pub(in crate::encounter) struct Tactician<'a> {
 /// Rises evenly from 0 to 1 as `value` goes from `low` to `high`.
 pub(super) fn ramp(value: f64, low: f64, high: f64) -> f64 {
     ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
+/// The value that lies this share of the way from one to the other.
+pub(super) fn blend(from: f64, to: f64, share: f64) -> f64 {
+    from + share * (to - from)
+}
+
+/// For one member of a side, in a round.
+pub(super) fn chance_to_be_disabled(field: &Field, side: Side) -> f64 {
+    let (own, foes) = (field.position.line(side), field.position.line(side.other()));
+    field.playbook.typical[side.other() as usize].disables * foes.able as f64
+        / own.standing.max(1) as f64
 }
 
 impl<'a> Tactician<'a> {
@@ -60,15 +78,22 @@ impl<'a> Tactician<'a> {
         // A side deals less as its members fall.
         let lasts = |side: Side, target: Strength, by: Strength| {
             let thinning = if field.position.line(side.other()).standing > 1 {
-                1.15
+                1.25
             } else {
                 1.0
             };
             thinning * target.toughness / by.threat
         };
-        let rounds = lasts(side.other(), theirs, ours)
-            .min(lasts(side, ours, theirs))
-            .clamp(0.5, HORIZON);
+        let to_win = lasts(side.other(), theirs, ours);
+        let to_end = to_win.min(lasts(side, ours, theirs));
+        let rounds = (0.2 + 0.7 * blend(to_end, to_win, 0.13)).clamp(0.5, HORIZON);
+        // In an even race the two ratios agree. The side that is behind values its own life more.
+        let danger = theirs.threat / ours.threat;
+        let rate = blend(
+            danger,
+            (ours.toughness / theirs.toughness).min(2.0 * danger),
+            0.6,
+        );
         let standing = field.position.line(side).standing;
         let is_whole = standing == field.roster.of_side(side).len();
         let toll = theirs.threat * (rounds + 0.5) / (ours.toughness / standing.max(1) as f64);
@@ -83,8 +108,11 @@ impl<'a> Tactician<'a> {
             side,
             strength,
             rounds,
-            rate: theirs.threat / ours.threat,
+            rounds_if_won: blend(rounds, (1.15 * to_win).min(HORIZON), 0.3),
+            danger,
+            rate: rate * (1.15 + 0.3 * chance_to_be_disabled(field, side).min(1.0)),
             calm,
+            is_aiming: false,
             crowd: OnceCell::new(),
             last_price: Cell::new(None),
         }
@@ -156,10 +184,25 @@ impl<'a> Tactician<'a> {
 
     /// The worth of one of its turns.
     pub(super) fn output(&self, id: Id) -> f64 {
-        self.habits(id).threat * self.price_of_damage_by(id)
+        let habits = self.habits(id);
+        let damage = match habits.burst.filter(|_| self.kind(id).side == Side::Enemies) {
+            Some((counter, more)) => {
+                let is_ready = self.field.fighter(id).counters[counter].value > 0;
+                blend(
+                    habits.threat,
+                    habits.frugal + more * f64::from(is_ready),
+                    0.35,
+                )
+            }
+            None => habits.threat,
+        };
+        match self.enmity(id) > 0.0 {
+            true => damage + 0.4 * habits.disables * self.habits_against(id).threat * self.rate,
+            false => damage * self.rate,
+        }
     }
 
-    /// The worth of one of its hit points, which is more the more threat rests on each.
+    /// The worth of one of its hit points.
     #[inline]
     pub(super) fn price_of_hp(&self, id: Id) -> f64 {
         match self.last_price.get() {
@@ -172,27 +215,33 @@ impl<'a> Tactician<'a> {
         }
     }
 
+    /// A foe's is worth more, the more threat rests on each.
     fn work_out_price_of_hp(&self, id: Id) -> f64 {
         let (habits, side) = (self.habits(id), self.strength_of(id));
-        let density = habits.threat / side.threat / self.share(id).max(1e-3);
-        let price = if self.field.roster.side(id) == self.side {
-            1.0
-        } else {
-            self.rate
+        if self.field.roster.side(id) == self.side {
+            return 1.0 / habits.softness;
+        }
+        // Wounds say whom to finish. They say less of what to spend, since allies could finish it too.
+        let hp = match self.is_aiming {
+            true => self.hp(id),
+            false => blend(self.hp(id), 0.75 * f64::from(self.kind(id).most_hp), 0.45),
         };
-        price * (0.4 + 1.2 * density / (1.0 + density)) / habits.softness
+        let share = (hp / (habits.softness * side.toughness)).clamp(1e-3, 1.0);
+        // It is 1 for the mean foe, and at most 2.3.
+        let urgency = 2.3 * habits.threat / (habits.threat + 1.3 * share * side.threat);
+        FOES_HP * self.rate * blend(1.0, urgency, FOCUS) / habits.softness
     }
 
     /// What its fall is worth, over and above its hit points: the turn that it is about to take, and
     /// the attack that need not be spent on the last of them. A character may die of it, too.
     pub(super) fn price_of_fall(&self, id: Id) -> f64 {
         let is_able = !self.field.fighter(id).conditions.incapacitate();
-        let finishing = 0.5 * self.habits_against(id).hit * self.price_of_hp(id);
+        let finishing = 0.4 * self.habits_against(id).hit * self.price_of_hp(id);
         let is_character = self.field.roster.side(id) == Side::Party;
         let turns = if is_character {
-            0.5
+            0.3
         } else {
-            0.2 * f64::from(is_able)
+            0.25 * f64::from(is_able)
         };
         finishing + turns * self.output(id)
     }
@@ -202,9 +251,9 @@ impl<'a> Tactician<'a> {
         let if_hunted = self.hp(id) / self.habits(id).softness / self.threat_against(id);
         if self.field.roster.side(id) == Side::Party {
             self.rounds
-                .min(0.5 + if_hunted * self.field.position.line(Side::Party).standing as f64)
+                .min(0.2 + 0.7 * if_hunted * self.field.position.line(Side::Party).standing as f64)
         } else {
-            (0.6 * self.rounds + 0.4 * if_hunted).min(self.rounds)
+            blend(self.rounds_if_won, if_hunted, 0.6).min(self.rounds_if_won)
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::basics::{Means, Term, has_deeds, is_time};
 use super::edge::Edge;
 use super::habits::Habits;
+use super::regeneration::Regeneration;
 use super::strike::{Matchup, Strike};
 use crate::encounter::keys::Side;
 use crate::encounter::kind::Kind;
@@ -47,6 +48,7 @@ pub(super) struct Profile {
     pub bonus_riders: Vec<usize>,
     /// By the kind of the defender, and then by attack.
     matchups: Vec<OnceLock<Vec<Matchup>>>,
+    pub regeneration: Option<Regeneration>,
     pub habits: Habits,
     /// The attack that most of its damage comes from when it spends nothing.
     pub usual_attack: Option<usize>,
@@ -193,6 +195,7 @@ impl Profile {
             dependents,
             bonus_riders: (0..model.rules.len()).filter(is_bonus_rider).collect(),
             matchups: (0..kinds).map(|_| OnceLock::new()).collect(),
+            regeneration: Regeneration::of(model, means),
             habits: Habits::default(),
             usual_attack: None,
         }
@@ -261,10 +264,11 @@ impl Playbook {
     pub(super) fn matchups(&self, roster: &Roster, attacker: usize, defender: usize) -> &[Matchup] {
         let (kind, stats) = (&roster.kinds[attacker], &roster.kinds[defender].stats);
         let all = || {
+            let regeneration = self.profiles[defender].regeneration.as_ref();
             kind.model
                 .attacks
                 .iter()
-                .map(|attack| Matchup::new(kind, attack, stats, &self.means))
+                .map(|attack| Matchup::new(kind, attack, (stats, regeneration), &self.means))
                 .collect()
         };
         self.profiles[attacker].matchups[defender].get_or_init(all)

@@ -1,31 +1,15 @@
-//! What a rule is worth to the side that is choosing, and what its cost is.
+//! What a rule is worth to the side that is choosing.
 
-use super::basics::is_time;
-use super::outlook::{Tactician, ramp};
+use super::outlook::Tactician;
 use super::strike::roll_of;
+use super::weights::TEMPORARY_HP;
 use crate::encounter::field::Scene;
-use crate::encounter::keys::Side;
 use crate::encounter::position::Occasion;
 use crate::encounter::roster::Id;
-use crate::rules::{Effect, Grant, Outward, Period};
+use crate::rules::{Effect, Grant, Outward, Window};
 
 /// Effects that come of effects are followed this far.
 pub(super) const DEEPEST: u32 = 3;
-
-/// The share of its worth that a resource costs even in the day's last fight, so that of two ways the cheaper wins.
-const LEAST_THRIFT: f64 = 0.03;
-/// The same when the fight is as good as won. Nobody throws a fireball at the last goblin.
-const MOST_THRIFT: f64 = 0.6;
-
-/// A scarce resource costs this share of its best use, unless it is spent on the turn's action,
-/// which is itself that use more often than not.
-const WASTE: f64 = 1.0;
-const WASTE_OF_AN_ACTION: f64 = 0.18;
-
-/// The share of its best use that a resource is worth in a later fight as hard as this one.
-const RESERVE: f64 = 0.7;
-/// However much worse the day's later fights are, a resource costs no more than this.
-const MOST_RESERVE: f64 = 1.5;
 
 impl Tactician<'_> {
     /// The worth of all that a rule does, but for its edits to a check and a blow.
@@ -117,6 +101,10 @@ impl Tactician<'_> {
                     self.worth_of_blow(target, self.through(damage, target))
                 }),
                 Effect::Outward(deed) => self.worth_of_deed(scene, deed, depth),
+                // A later turn is lost, if the fight lasts until then.
+                Effect::EndAttacks if rule.window == Window::TurnStart => {
+                    0.5 * self.enmity(owner) * self.output(owner)
+                }
                 Effect::EndAttacks | Effect::ForgoAttack | Effect::Check(_) | Effect::Blow(_) => {
                     0.0
                 }
@@ -147,7 +135,7 @@ impl Tactician<'_> {
             } => for_owner * sum(&self.patients(owner, amount, count, up_to_half)),
             Outward::TemporaryHp(amount) => {
                 let more = means.of(amount) - f64::from(self.field.fighter(owner).temporary_hp);
-                for_owner * more.max(0.0) * self.need(owner)
+                for_owner * TEMPORARY_HP * more.max(0.0) * self.need(owner)
             }
             Outward::Give {
                 counter,
@@ -177,7 +165,12 @@ impl Tactician<'_> {
             }
             Outward::CounterSpell => match (scene.occasion, scene.target) {
                 (&Occasion::Spell { rule, at }, Some(caster)) => {
-                    -self.worth(&Scene::free(caster, at), rule, depth + 1)
+                    let harm = -self.worth(&Scene::free(caster, at), rule, depth + 1);
+                    match self.profile(caster).gists[rule].is_costly {
+                        true => harm,
+                        // It is simply cast again on the next turn.
+                        false => harm.min(self.output(caster)),
+                    }
                 }
                 _ => 0.0,
             },
@@ -190,71 +183,5 @@ impl Tactician<'_> {
             // The check under way knows what there is to absorb.
             Outward::Absorb(_) | Outward::Stabilise => 0.0,
         }
-    }
-
-    /// What this creature gives up of its resources by using a rule.
-    pub(super) fn cost(&self, index: usize) -> f64 {
-        let (kind, habits) = (self.kind(self.me), self.habits(self.me));
-        let rule = &kind.model.rules[index];
-        if !self.profile(self.me).gists[index].is_costly {
-            return 0.0;
-        }
-        let waste = if kind.takes_action(rule) {
-            WASTE_OF_AN_ACTION
-        } else {
-            WASTE
-        };
-        let thrift = LEAST_THRIFT + (MOST_THRIFT - LEAST_THRIFT) * self.calm;
-        let chances = self.turns_left(self.me)
-            * if rule.window.is_in_attack() {
-                habits.rolls.clamp(1.0, 2.0)
-            } else {
-                1.0
-            };
-        let counters = &self.field.fighter(self.me).counters;
-        let of = |&(counter, amount): &(usize, u32)| {
-            let (damage, saved) = habits.uses[counter];
-            let left: u32 = habits.betters[counter]
-                .iter()
-                .map(|&other| counters[other].value)
-                .sum();
-            let after = f64::from(left.saturating_sub(amount)) / f64::from(amount.max(1));
-            let is_for_bosses = kind.resistance == Some(counter);
-            let scarcity = if is_for_bosses {
-                ramp(self.rounds, 0.5, 1.5)
-            } else {
-                ramp(chances - after, 1.0, 2.0)
-            };
-            let has_later_fights = self.field.playbook.later[1].turns > 0.0;
-            let share = (waste * scarcity).max(thrift).max(if has_later_fights {
-                self.reserve(counter, after)
-            } else {
-                0.0
-            });
-            f64::from(amount) * (damage * self.rate).max(saved) * share
-        };
-        let lasts = |(counter, _): &&(usize, u32)| !is_time(kind.counter(*counter));
-        rule.cost.iter().filter(lasts).map(of).sum()
-    }
-
-    /// The share of its best use that a resource is worth in the fights still to come, if so many uses would be left.
-    fn reserve(&self, counter: usize, left: f64) -> f64 {
-        let (own, [before_short_rest, before_long_rest]) = (
-            self.kind(self.me).counter(counter),
-            self.field.playbook.later,
-        );
-        let later = match own.reset {
-            _ if self.side == Side::Enemies => return 0.0,
-            Period::ShortRest => before_short_rest,
-            Period::Day if left + f64::from(own.regain) >= f64::from(own.start) => {
-                before_short_rest
-            }
-            Period::Day => before_long_rest,
-            _ => return 0.0,
-        };
-        // Nothing is saved for a fight that the party will not live to see.
-        let hope = 1.0 - ramp(self.toll(), 0.4, 0.8);
-        hope * ramp(later.turns - left, -1.0, 1.0)
-            * (RESERVE * later.danger / self.rate).min(MOST_RESERVE)
     }
 }

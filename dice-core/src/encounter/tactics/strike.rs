@@ -2,6 +2,7 @@
 
 use super::basics::{Means, Term, has_deeds, is_time};
 use super::edge::{Edge, Odds, Roll};
+use super::regeneration::Regeneration;
 use crate::build::Stats;
 use crate::encounter::kind::Kind;
 use crate::rules::{AppliesTo, Attack, BlowEffect, Challenge, Effect, Rule, Window, accepts};
@@ -146,6 +147,7 @@ pub(super) struct Matchup {
     /// The mean damage when it lands, and the share of that which a crit adds.
     pub damage: f64,
     pub crit_share: f64,
+    pub stops_regeneration: bool,
 }
 
 /// The roll of a challenge against a defender, and what the challenge and the defender do to it.
@@ -174,7 +176,12 @@ pub(super) fn roll_of(challenge: &Challenge, defender: &Stats, means: &Means) ->
 }
 
 impl Matchup {
-    pub fn new(kind: &Kind, attack: &Attack, defender: &Stats, means: &Means) -> Self {
+    pub fn new(
+        kind: &Kind,
+        attack: &Attack,
+        (defender, regeneration): (&Stats, Option<&Regeneration>),
+        means: &Means,
+    ) -> Self {
         let (roll, edge) = roll_of(&kind.model.challenges[attack.challenge], defender, means);
         let terms = || {
             [attack.weapon]
@@ -198,11 +205,15 @@ impl Matchup {
         } else {
             dice / damage.max(1.0)
         };
+        let stops = |own: &Regeneration| {
+            terms().any(|term| own.is_stopped_by(term.kind.as_deref().unwrap_or(main)))
+        };
         Self {
             roll,
             edge,
             damage,
             crit_share,
+            stops_regeneration: regeneration.is_some_and(stops),
         }
     }
 

@@ -59,7 +59,8 @@ impl Tactician<'_> {
     }
 
     /// The best of some foes for an attack, or else for this creature's usual one.
-    pub fn best_target(&self, foes: &[Id], attack: Option<usize>) -> Id {
+    pub fn best_target(mut self, foes: &[Id], attack: Option<usize>) -> Id {
+        self.is_aiming = true;
         let attack = attack.or(self.profile(self.me).usual_attack);
         let worth = |foe| match attack {
             Some(attack) => self.worth_of_attack(self.me, attack, foe, 1),
@@ -77,7 +78,8 @@ impl Tactician<'_> {
     }
 
     /// Puts first the foes that an area does most against, and leaves out those that it had better spare.
-    pub fn sort_for_area(&self, attack: usize, foes: &mut Vec<Id>) {
+    pub fn sort_for_area(mut self, attack: usize, foes: &mut Vec<Id>) {
+        self.is_aiming = true;
         let mut weighed = Vec::from_iter(
             foes.iter()
                 .map(|&foe| (self.worth_of_attack(self.me, attack, foe, 0), foe)),

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::basics::is_time;
 use super::outlook::Tactician;
+use super::weights::HELD_SPELL;
 use crate::encounter::field::Scene;
 use crate::encounter::keys::Focus;
 use crate::encounter::position::Act;
@@ -140,8 +141,8 @@ impl Tactician<'_> {
         is_offered: bool,
     ) {
         if let Some((worth, target)) = self.best_aim(rule, focus) {
-            let given_up =
-                self.cost(rule) + concentration * f64::from(self.kind(self.me).concentrates[rule]);
+            let given_up = self.cost(rule)
+                + HELD_SPELL * concentration * f64::from(self.kind(self.me).concentrates[rule]);
             self.keep_if_best(
                 menu,
                 Weighed {
