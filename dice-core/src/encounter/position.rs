@@ -150,6 +150,20 @@ pub(super) struct Act {
 }
 
 impl Act {
+    /// Whether it picks its own targets.
+    pub fn is_free(&self) -> bool {
+        matches!(self.occasion, Occasion::Free)
+    }
+
+    /// Becomes another creature's act, in the room that it has.
+    pub fn begin_again(&mut self, actor: Id, state: State) {
+        (self.actor, self.occasion) = (actor, Occasion::Free);
+        (self.target, self.focus, self.aimed) = (None, None, None);
+        self.pending.clear();
+        (self.absorbed, self.used) = (0, Flags::EMPTY);
+        (self.has_attacked, self.is_own_save, self.has_prevailed) = (false, false, false);
+        self.trail.begin_again(state);
+    }
     pub fn new(actor: Id, occasion: Occasion, target: Option<Id>, state: State) -> Self {
         Self {
             actor,

@@ -35,7 +35,7 @@ impl Field<'_> {
     pub fn bearer(&self, scene: &Scene, counter: usize) -> Option<Id> {
         let is_ally = |target: &Id| self.roster.side(*target) == self.roster.side(scene.actor);
         match scene.occasion {
-            _ if !self.roster.kind(scene.actor).counter(counter).on_ally => {
+            _ if !self.kind(scene.actor).counter(counter).on_ally => {
                 scene.target.filter(|target| !is_ally(target))
             }
             Occasion::Bearing | Occasion::Guest { .. } => {
@@ -68,14 +68,13 @@ impl Field<'_> {
             .marks
             .iter()
             .find(|mark| (mark.source, mark.counter) == (source, counter));
-        found.map_or(self.roster.kind(source).counter(counter).start, |mark| {
+        found.map_or(self.kind(source).counter(counter).start, |mark| {
             mark.count.value
         })
     }
 
     pub fn value_of(&self, scene: &Scene, counter: usize) -> u32 {
         let bearer = self
-            .roster
             .kind(scene.actor)
             .counter(counter)
             .is_mark
@@ -89,7 +88,7 @@ impl Field<'_> {
     /// Whether the actor's own counters allow a rule, whatever its target.
     #[inline]
     pub fn can_pay(&self, actor: Id, rule: usize) -> bool {
-        let (needs, fighter) = (&self.roster.kind(actor).needs[rule], self.fighter(actor));
+        let (needs, fighter) = (&self.kind(actor).needs[rule], self.fighter(actor));
         let is_met = |bounds: &Bounds| bounds.allow(fighter.counters[bounds.counter()].value);
         needs.own.iter().all(is_met) && !needs.uses.meets(fighter.barred)
     }
@@ -97,7 +96,7 @@ impl Field<'_> {
     /// Whether the marks and the facts allow it.
     #[inline]
     pub fn suits(&self, scene: &Scene, rule: usize) -> bool {
-        let kind = self.roster.kind(scene.actor);
+        let kind = self.kind(scene.actor);
         let needs = &kind.needs[rule];
         let is_met = |bounds: &Bounds| bounds.allow(self.value_of(scene, bounds.counter()));
         let facts = || kind.model.rules[rule].guard.facts.iter();
@@ -118,7 +117,7 @@ impl Field<'_> {
         };
         match *fact {
             Fact::TargetType(..) | Fact::TargetSizeAtMost(_) => subject.is_some_and(|id| {
-                let foe = &self.roster.kind(id).stats.foe;
+                let foe = &self.kind(id).stats.foe;
                 fact.holds_of(foe.kind, foe.size) == Some(true)
             }),
             Fact::TargetHas(conditions, wanted) => {
@@ -133,13 +132,13 @@ impl Field<'_> {
             }
             Fact::TargetNear(wanted) => scene
                 .target
-                .is_some_and(|id| (self.roster.kind(id).stats.rank == Rank::Front) == wanted),
+                .is_some_and(|id| (self.kind(id).stats.rank == Rank::Front) == wanted),
             Fact::Bloodied(wanted) => (self.hp.of(actor) <= self.most_hp(actor) / 2) == wanted,
             Fact::AllyNear(wanted) => {
                 let is_beside = |id: Id| {
                     id != actor
                         && self.roster.side(id) == side
-                        && self.roster.kind(id).stats.rank == self.roster.kind(actor).stats.rank
+                        && self.kind(id).stats.rank == self.kind(actor).stats.rank
                 };
                 subject.is_some_and(is_beside) == wanted
             }
@@ -154,7 +153,7 @@ impl Field<'_> {
             Fact::Against(conditions) => scene.threatens.meets(conditions),
             Fact::SpellLevelAtMost(most) => match (scene.occasion, scene.target) {
                 (&Occasion::Spell { rule, .. }, Some(caster)) => {
-                    self.roster.kind(caster).model.rules[rule].spell_level <= Some(most)
+                    self.kind(caster).model.rules[rule].spell_level <= Some(most)
                 }
                 _ => false,
             },

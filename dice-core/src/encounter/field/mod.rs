@@ -6,6 +6,7 @@ mod reach;
 pub(super) use facts::Scene;
 
 use super::keys::Side;
+use super::kind::Kind;
 use super::position::{Fighter, HitPoints, Life, Mark, Position};
 use super::roster::{Id, Roster};
 use super::tactics::{Playbook, Strength};
@@ -16,6 +17,8 @@ use crate::{Ability, Rank};
 pub(super) struct Field<'a> {
     pub roster: &'a Roster,
     pub playbook: &'a Playbook,
+    /// By creature. The roster knows too, but this is asked at every step.
+    kinds: Vec<&'a Kind>,
     pub position: Position,
     pub hp: HitPoints,
     /// By side. It is kept up to date, since a horde is too large to add up for each choice.
@@ -44,6 +47,9 @@ impl<'a> Field<'a> {
         Self {
             roster,
             playbook,
+            kinds: (0..roster.members.len())
+                .map(|id| roster.kind(id))
+                .collect(),
             position: Position::new(roster),
             hp: HitPoints::new(roster.starting_hp()),
             strength: Default::default(),
@@ -57,16 +63,20 @@ impl<'a> Field<'a> {
         (0..hp.len()).for_each(|id| self.weigh(id, 1.0));
     }
 
+    pub fn kind(&self, id: Id) -> &'a Kind {
+        self.kinds[id]
+    }
+
     pub fn fighter(&self, id: Id) -> &Fighter {
         &self.position.fighters[id]
     }
 
     pub fn counter_of(&self, mark: &Mark) -> &'a Counter {
-        self.roster.kind(mark.source).counter(mark.counter)
+        self.kind(mark.source).counter(mark.counter)
     }
 
     pub fn most_hp(&self, id: Id) -> u32 {
-        self.roster.kind(id).most_hp - self.fighter(id).drained
+        self.kind(id).most_hp - self.fighter(id).drained
     }
 
     pub fn room_to_heal(&self, id: Id, up_to_half: bool) -> u32 {
@@ -150,7 +160,7 @@ impl<'a> Field<'a> {
             list(
                 &mut line.front,
                 id,
-                is_target && self.roster.kind(id).stats.rank == Rank::Front,
+                is_target && self.kinds[id].stats.rank == Rank::Front,
             );
         }
     }
@@ -220,7 +230,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_concentrating(&self, id: Id) -> bool {
-        let (kind, fighter) = (self.roster.kind(id), self.fighter(id));
+        let (kind, fighter) = (self.kind(id), self.fighter(id));
         let is_up = |&index: &usize| {
             kind.counter(index).concentration
                 && fighter.counters[index].value != kind.counter(index).start
@@ -263,7 +273,7 @@ impl<'a> Field<'a> {
 
     /// The bonus of a creature's check to escape, and whether that has disadvantage.
     pub fn escape_check(&self, id: Id, escape: Release) -> (i32, bool) {
-        let stats = &self.roster.kind(id).stats;
+        let stats = &self.kind(id).stats;
         let ability: Ability = stats.better_save(escape.ability, escape.or);
         let bonus = stats.escape_bonus.unwrap_or(stats.save_bonus(ability));
         let tired = 2 * self.level_of(id, Condition::Exhaustion) as i32;

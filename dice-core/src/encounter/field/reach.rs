@@ -11,7 +11,7 @@ impl Field<'_> {
     /// Whether an attack needs the actor to be beside its target. With none, whether its usual one does.
     pub fn is_melee(&self, actor: Id, attack: Option<usize>) -> bool {
         let attack = attack.or(self.playbook.usual_attack(self.roster, actor));
-        attack.is_some_and(|attack| self.roster.kind(actor).model.attacks[attack].is_melee)
+        attack.is_some_and(|attack| self.kind(actor).model.attacks[attack].is_melee)
     }
 
     fn is_kept_to_the_front(&self, actor: Id, is_melee: bool) -> bool {
@@ -48,8 +48,8 @@ impl Field<'_> {
     }
 
     pub fn can_reach(&self, actor: Id, foe: Id, is_melee: bool) -> bool {
-        let is_behind = self.roster.kind(foe).stats.rank == Rank::Back
-            && self.is_kept_to_the_front(actor, is_melee);
+        let is_behind =
+            self.kind(foe).stats.rank == Rank::Back && self.is_kept_to_the_front(actor, is_melee);
         self.is_target(foe) && !is_behind && !self.has_charmed(foe, actor)
     }
 
@@ -77,7 +77,7 @@ impl Field<'_> {
 
     /// The most foes that an attack reaches now.
     pub fn area_of(&self, actor: Id, attack: usize) -> usize {
-        let attack = &self.roster.kind(actor).model.attacks[attack];
+        let attack = &self.kind(actor).model.attacks[attack];
         let standing = self
             .position
             .line(self.roster.side(actor).other())
@@ -93,16 +93,14 @@ impl Field<'_> {
 
     /// Whether an area can affect a further foe, as it does its first.
     pub fn may_catch(&self, actor: Id, attack: usize, foe: Id) -> bool {
-        let kind = self.roster.kind(actor);
+        let kind = self.kind(actor);
         kind.gates[attack].is_none_or(|rule| self.suits(&Scene::free(actor, Some(foe)), rule))
     }
 
     /// Whether a rule of the actor's own choosing can be aimed at a foe.
     pub fn can_aim(&self, actor: Id, rule: usize, foe: Option<Id>) -> bool {
         let reaches = |is_melee| foe.is_some_and(|foe| self.can_reach(actor, foe, is_melee));
-        self.roster.kind(actor).needs[rule]
-            .is_melee
-            .is_none_or(reaches)
+        self.kind(actor).needs[rule].is_melee.is_none_or(reaches)
             && self.suits(&Scene::free(actor, foe), rule)
     }
 }

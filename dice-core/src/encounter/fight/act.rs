@@ -30,9 +30,9 @@ impl<'a> Fight<'a> {
     /// The interpreter for what needs neither counters nor facts.
     #[inline]
     pub(super) fn rules_of(&self, act: &Act) -> Interpreter<'a> {
-        let kind = self.roster.kind(act.actor);
+        let kind = self.field.kind(act.actor);
         let attacker = match act.occasion {
-            Occasion::Guest { lender, .. } => self.roster.kind(lender),
+            Occasion::Guest { lender, .. } => self.field.kind(lender),
             _ => kind,
         };
         Interpreter {
@@ -83,7 +83,7 @@ impl<'a> Fight<'a> {
 
     /// Counts what a run of the rules spent, and moves its marks from the counters to their bearers.
     fn take_note(&mut self, scene: &Scene, events: &mut Vec<Event>) {
-        let (actor, kind) = (scene.actor, self.roster.kind(scene.actor));
+        let (actor, kind) = (scene.actor, self.field.kind(scene.actor));
         let mut changed = SmallVec::<[(usize, Count); 4]>::new();
         for &event in &*events {
             match event {
@@ -119,7 +119,7 @@ impl<'a> Fight<'a> {
     /// Ends a creature's own turn for its own counters, or else the time between two of its turns.
     pub(super) fn end_own_counters(&mut self, id: Id, is_own_turn: bool) {
         let (kind, counters) = (
-            self.roster.kind(id),
+            self.field.kind(id),
             &mut self.field.position.fighters[id].counters,
         );
         for &index in kind.order.timed() {
@@ -135,7 +135,7 @@ impl<'a> Fight<'a> {
         window: Window,
         d20: Option<&D20>,
     ) -> bool {
-        let kind = self.roster.kind(id);
+        let kind = self.field.kind(id);
         let suits = |index: usize, d20: &D20| {
             let rule = &kind.model.rules[index];
             accepts(&rule.guard.outcomes, d20.outcome)
@@ -156,7 +156,7 @@ impl<'a> Fight<'a> {
         window: Window,
         role: AppliesTo,
     ) -> Result<bool> {
-        if !self.roster.kind(actor).has_rules(role, window)
+        if !self.field.kind(actor).has_rules(role, window)
             || !self.could_act(actor, role, window, None)
         {
             return Ok(false);
@@ -179,7 +179,7 @@ impl<'a> Fight<'a> {
 
     /// Runs an act to its next pause, and answers that. Says whether the act is over.
     pub(super) fn step(&mut self, act: &mut Act) -> Result<bool> {
-        let kind = self.roster.kind(act.actor);
+        let kind = self.field.kind(act.actor);
         self.turn_steps += 1;
         if self.turn_steps > LONGEST_TURN {
             let free =
@@ -189,10 +189,11 @@ impl<'a> Fight<'a> {
         if act.trail.state.d20().is_none() && !self.prepare(act) {
             return Ok(true);
         }
+        let is_free = act.is_free();
         let state = &mut act.trail.state;
         state.barred = self.field.fighter(act.actor).barred | act.used;
         state.watched.insert(Window::BeforeRoll);
-        if act.occasion == Occasion::Free {
+        if is_free {
             state.watched |= Flags::of([Window::TurnStart, Window::Action, Window::AfterFoeTurn]);
         }
         let may_be_countered = !self.roster.watchers[kind.side.other() as usize]
@@ -237,12 +238,11 @@ impl<'a> Fight<'a> {
 
     /// Between two attacks, looks at what has become of the actor and its target. Says whether it goes on.
     fn prepare(&mut self, act: &mut Act) -> bool {
-        if act.occasion != Occasion::Free {
+        if !act.is_free() {
             return true;
         }
         let fighter = self.field.fighter(act.actor);
-        let is_lingering =
-            fighter.life == Life::Stable && self.roster.kind(act.actor).stats.lingers;
+        let is_lingering = fighter.life == Life::Stable && self.field.kind(act.actor).stats.lingers;
         if fighter.life != Life::Up && !is_lingering {
             if !act.trail.state.is_off_turn() {
                 self.end_own_counters(act.actor, true);
@@ -266,7 +266,7 @@ impl<'a> Fight<'a> {
     fn draw_mode(&mut self, act: &mut Act) {
         let state = &mut act.trail.state;
         let mut modes =
-            &self.roster.kind(act.actor).model.attacks[state.attack().order.attack].modes[..];
+            &self.field.kind(act.actor).model.attacks[state.attack().order.attack].modes[..];
         let mut left = crate::Fraction::ONE;
         while let [(share, _), rest @ ..] = modes
             && !self.luck.happens(&(share / &left))
@@ -281,12 +281,12 @@ impl<'a> Fight<'a> {
         let (rules, state, actor, field) =
             (self.rules_of(act), &act.trail.state, act.actor, &self.field);
         let is_open = |&rule: &usize| field.can_pay(actor, rule) && rules.is_open(state, rule);
-        let offered: Offered = rules
-            .optional(state)
-            .iter()
-            .copied()
-            .filter(is_open)
-            .collect();
+        let mut offered = Offered::new();
+        for &rule in rules.optional(state) {
+            if is_open(&rule) {
+                offered.push(rule);
+            }
+        }
         match offered[..] {
             [] => None,
             _ if field.fighter(actor).conditions.incapacitate() => None,
@@ -359,7 +359,7 @@ impl<'a> Fight<'a> {
         if act.trail.state.window() == Window::DamageSeen && self.show_dice(act)? {
             return Ok(());
         }
-        let is_free = act.occasion == Occasion::Free && act.trail.state.d20().is_none();
+        let is_free = act.is_free() && act.trail.state.d20().is_none();
         let pick = if is_free {
             self.pick_freely(act)
         } else {
@@ -373,7 +373,7 @@ impl<'a> Fight<'a> {
             (act.aimed, act.target) = (target, target);
         }
         self.tell_of_choice(act, rule);
-        if self.roster.kind(act.actor).concentrates[rule] {
+        if self.field.kind(act.actor).concentrates[rule] {
             self.end_concentration(act.actor, None);
         }
         self.with_rules(act, |rules, trail| rules.take(trail, rule));
@@ -382,7 +382,7 @@ impl<'a> Fight<'a> {
 
     /// Lets the foes try to stop a spell. A slot of 2024 is not spent on one that is stopped.
     fn cast(&mut self, act: &mut Act, rule: usize) -> Result<()> {
-        let kind = self.roster.kind(act.actor);
+        let kind = self.field.kind(act.actor);
         // A spell that is cast by habit has not been through a choice.
         if kind.concentrates[rule] {
             self.end_concentration(act.actor, None);
@@ -419,10 +419,10 @@ impl<'a> Fight<'a> {
     }
 
     fn give_slot_back(&mut self, caster: Id, counterer: Id, rule: usize) {
-        let kind = self.roster.kind(caster);
+        let kind = self.field.kind(caster);
         let is_slot = |&&(counter, _): &&(usize, u32)| kind.is_slot(counter);
         for &(counter, amount) in kind.model.rules[rule].cost.iter().filter(is_slot) {
-            if !self.roster.kind(counterer).is_of_2014 {
+            if !self.field.kind(counterer).is_of_2014 {
                 self.field.position.fighters[caster].counters[counter].value += amount;
                 let spent = self.roster.layout.of(caster, Own::Spent);
                 kind.resource_of[counter]

@@ -29,7 +29,7 @@ impl Fight<'_> {
                 threatens
             }
             (_, Some(d20)) if !act.is_own_save => {
-                self.roster.kind(act.actor).model.challenges[d20.challenge].threatens
+                self.field.kind(act.actor).model.challenges[d20.challenge].threatens
             }
             _ => Flags::EMPTY,
         }
@@ -58,9 +58,9 @@ impl Fight<'_> {
 
     /// Fills in what the check is made against, and gives the windows in which others will want a say.
     fn set_up(&mut self, act: &mut Act, victim: Id) -> Flags<Window> {
-        let (field, kind) = (&self.field, self.roster.kind(act.actor));
+        let (field, kind) = (&self.field, self.field.kind(act.actor));
         let (stats, conditions) = (
-            &self.roster.kind(victim).stats,
+            &self.field.kind(victim).stats,
             field.fighter(victim).conditions,
         );
         let mut watched = Flags::EMPTY;
@@ -110,7 +110,7 @@ impl Fight<'_> {
         let conditions = self.field.fighter(id).conditions;
         if conditions.is_empty() {
             0
-        } else if self.roster.kind(id).is_pathfinder || self.is_marked_by_pathfinder(id) {
+        } else if self.field.kind(id).is_pathfinder || self.is_marked_by_pathfinder(id) {
             let asleep = kind.is_none() && conditions.has(Condition::Unconscious);
             self.field
                 .level_of(id, Condition::Frightened)
@@ -126,12 +126,12 @@ impl Fight<'_> {
             .fighter(id)
             .marks
             .iter()
-            .any(|mark| self.roster.kind(mark.source).is_pathfinder)
+            .any(|mark| self.field.kind(mark.source).is_pathfinder)
     }
 
     fn turn_outcome(&self, act: &mut Act, victim: Id) {
         let (attacks, state) = (
-            &self.roster.kind(act.actor).model.attacks,
+            &self.field.kind(act.actor).model.attacks,
             &mut act.trail.state,
         );
         let own = state
@@ -266,7 +266,7 @@ impl Fight<'_> {
         if self.story.is_some() {
             self.last_roll = (natural.unwrap_or(0), check.flat, check.mode());
         }
-        let is_read = act.is_own_save || self.roster.kind(act.actor).order.reads_natural_late;
+        let is_read = act.is_own_save || self.field.kind(act.actor).order.reads_natural_late;
         state.judge(
             outcome.expect("the die has been rolled"),
             natural.filter(|_| is_read),
@@ -302,7 +302,7 @@ impl Fight<'_> {
 
     /// Whether a bearer makes the save that would release it.
     pub(super) fn is_released(&mut self, id: Id, release: Release) -> Result<bool> {
-        let stats = &self.roster.kind(id).stats;
+        let stats = &self.field.kind(id).stats;
         let mode = if release.is_magical && stats.magic_resistance {
             Mode::Advantage
         } else {

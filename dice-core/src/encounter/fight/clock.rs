@@ -122,6 +122,13 @@ impl Fight<'_> {
     fn next_turn(&mut self) {
         let position = &mut self.field.position;
         (position.place, position.beat) = (position.place + 1, Beat::TurnStart);
+        // Much of a horde is dead, and has left nothing on others.
+        let is_gone = |&id: &Id| {
+            position.fighters[id].life == Life::Dead && position.fighters[id].bearers.is_empty()
+        };
+        while position.order.get(position.place).is_some_and(is_gone) {
+            position.place += 1;
+        }
         if position.place == position.order.len() {
             (position.place, position.beat) = (0, Beat::RoundStart);
             position.lines.iter_mut().for_each(|line| line.engaged = 0);
@@ -169,7 +176,7 @@ impl Fight<'_> {
 
     /// Those who come first in the round are held, and the rest go round.
     fn meet_the_front(&mut self, id: Id) {
-        let (stats, side) = (&self.roster.kind(id).stats, self.roster.side(id));
+        let (stats, side) = (&self.field.kind(id).stats, self.roster.side(id));
         let room = HELD_BY_EACH * self.field.position.line(side.other()).front.len();
         let has_a_back = self.field.position.line(side.other()).targets.len() > room / HELD_BY_EACH;
         let engaged = &mut self.field.position.lines[side as usize].engaged;
@@ -209,13 +216,9 @@ impl Fight<'_> {
         self.let_marks_act(id, Window::OffTurn)?;
         self.tick_marks_on(id, Expiry::EndOfBearersTurn);
         self.tick_marks_of(id, true);
-        let waiting = &mut self.field.position.lines[self.roster.side(id) as usize].waiting;
-        if self
-            .roster
-            .kind(id)
-            .has_rules(AppliesTo::OwnAttacks, Window::OffTurn)
-            && !waiting.contains(&id)
-        {
+        let kind = self.field.kind(id);
+        let waiting = &mut self.field.position.lines[kind.side as usize].waiting;
+        if kind.has_rules(AppliesTo::OwnAttacks, Window::OffTurn) && !waiting.contains(&id) {
             waiting.insert(0, id);
         }
         Ok(())

@@ -44,7 +44,7 @@ impl Fight<'_> {
         is_crit: bool,
         types: &[&str],
     ) -> Result<()> {
-        let (kind, life) = (self.roster.kind(id), self.field.fighter(id).life);
+        let (kind, life) = (self.field.kind(id), self.field.fighter(id).life);
         if amount == 0 || life == Life::Dead {
             return Ok(());
         }
@@ -101,8 +101,8 @@ impl Fight<'_> {
     fn test_concentration(&mut self, id: Id, damage: u32) -> Result<()> {
         if !self.field.is_concentrating(id) {
             self.field.position.fighters[id].spell = None;
-        } else if !self.roster.kind(id).is_pathfinder {
-            let most = if self.roster.kind(id).is_of_2014 {
+        } else if !self.field.kind(id).is_pathfinder {
+            let most = if self.field.kind(id).is_of_2014 {
                 u32::MAX
             } else {
                 30
@@ -126,7 +126,7 @@ impl Fight<'_> {
     }
 
     pub(super) fn drop_to_zero(&mut self, id: Id, is_crit: bool) -> Result<()> {
-        let kind = self.roster.kind(id);
+        let kind = self.field.kind(id);
         if kind.side == Side::Enemies && !kind.stats.lingers {
             return self.die(id);
         }
@@ -137,7 +137,7 @@ impl Fight<'_> {
     }
 
     fn fall(&mut self, id: Id, is_crit: bool) {
-        let kind = self.roster.kind(id);
+        let kind = self.field.kind(id);
         let failures =
             u8::from(kind.is_pathfinder) * (1 + u8::from(is_crit) + self.field.fighter(id).wounded);
         let is_dying = self.roster.death_saves && kind.side == Side::Party;
@@ -189,7 +189,7 @@ impl Fight<'_> {
         self.tell(|fight| format!("{} dies.", fight.name(id)));
         self.record_death(id);
         if self
-            .roster
+            .field
             .kind(id)
             .has_rules(AppliesTo::OwnAttacks, Window::Death)
         {
@@ -202,7 +202,7 @@ impl Fight<'_> {
             )?;
         }
         // What it had left no longer tells two positions apart.
-        let kind = self.roster.kind(id);
+        let kind = self.field.kind(id);
         let fighter = &mut self.field.position.fighters[id];
         (fighter.temporary_hp, fighter.drained, fighter.is_held) = (0, 0, false);
         if kind.side == Side::Enemies && fighter.bearers.is_empty() {
@@ -245,7 +245,7 @@ impl Fight<'_> {
     }
 
     fn fail_death_saves(&mut self, id: Id, more: u8) -> Result<()> {
-        let kind = self.roster.kind(id);
+        let kind = self.field.kind(id);
         if !self.roster.death_saves || kind.side == Side::Enemies {
             return Ok(());
         }
@@ -283,7 +283,7 @@ impl Fight<'_> {
         else {
             return Ok(());
         };
-        if self.roster.kind(id).is_pathfinder {
+        if self.field.kind(id).is_pathfinder {
             return self.make_recovery_check(id, failures);
         }
         let d20 = self.save(id, None, DEATH_SAVE_DC, Mode::Normal, "death save")?;

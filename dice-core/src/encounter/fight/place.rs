@@ -3,7 +3,7 @@
 use super::state::Fight;
 use crate::CheckKind;
 use crate::encounter::keys::Focus;
-use crate::encounter::position::{Act, Ids, Occasion};
+use crate::encounter::position::{Act, Ids};
 use crate::encounter::roster::{Aim, Id};
 use crate::encounter::tactics::Tactician;
 use crate::rules::{Attack, Bar, Order, Volley};
@@ -51,7 +51,7 @@ impl Fight<'_> {
 
     /// Sends an attack to its next target, or ends it.
     pub(super) fn aim(&mut self, act: &mut Act, volley: Volley) {
-        let attack = &self.roster.kind(act.actor).model.attacks[volley.order.attack];
+        let attack = &self.field.kind(act.actor).model.attacks[volley.order.attack];
         if volley.reached == 0 {
             act.pending = self.targets_of(act, attack, volley.order);
         }
@@ -73,7 +73,7 @@ impl Fight<'_> {
     /// The first one last.
     fn targets_of(&mut self, act: &mut Act, attack: &Attack, order: Order) -> Ids {
         let actor = act.actor;
-        let is_roll = self.roster.kind(actor).model.challenges[attack.challenge]
+        let is_roll = self.field.kind(actor).model.challenges[attack.challenge]
             .judge
             .kind
             == CheckKind::Attack;
@@ -82,7 +82,7 @@ impl Fight<'_> {
         }
         let first = if order.after.is_some() {
             self.pick_focus(actor, Some(order.attack), act.aimed)
-        } else if act.occasion != Occasion::Free && attack.area == 1 {
+        } else if !act.is_free() && attack.area == 1 {
             act.target
         } else if act
             .aimed

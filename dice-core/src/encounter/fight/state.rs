@@ -59,14 +59,15 @@ impl<'a> Fight<'a> {
     }
 
     /// An act in which a creature picks its own targets.
+    #[inline]
     pub(super) fn free_act(&mut self, actor: Id, state: State) -> Box<Act> {
-        let fresh = Act::new(actor, Occasion::Free, None, state);
-        let Some(mut act) = self.spare.take() else {
-            return Box::new(fresh);
-        };
-        let old = std::mem::replace(&mut *act, fresh);
-        act.trail.reuse_lists_of(old.trail);
-        act
+        match self.spare.take() {
+            Some(mut act) => {
+                act.begin_again(actor, state);
+                act
+            }
+            None => Box::new(Act::new(actor, Occasion::Free, None, state)),
+        }
     }
 
     pub(super) fn count(&mut self, id: Id, figure: Own, amount: u32) {

@@ -124,7 +124,7 @@ impl<'a> Tactician<'a> {
     }
 
     pub(super) fn kind(&self, id: Id) -> &'a Kind {
-        self.field.roster.kind(id)
+        self.field.kind(id)
     }
 
     pub(super) fn profile(&self, id: Id) -> &'a Profile {

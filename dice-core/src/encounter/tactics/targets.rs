@@ -10,17 +10,24 @@ use crate::encounter::roster::Id;
 const FEW: usize = 6;
 
 impl Tactician<'_> {
+    /// Two foes that are equal in these are worth the same.
+    fn traits(&self, id: Id) -> (u32, usize, impl Copy + PartialEq) {
+        let fighter = self.field.fighter(id);
+        let effects = (
+            fighter.conditions,
+            fighter.marks.len(),
+            fighter.spell.is_some(),
+        );
+        (
+            self.field.hp.of(id),
+            self.field.roster.members[id].kind,
+            effects,
+        )
+    }
+
     fn grouped(&self, ids: &[Id]) -> Crowd {
         let (field, mut crowd, mut keys) = (self.field, Crowd::new(), SmallVec::<[_; 8]>::new());
-        let traits = |id: Id| {
-            let fighter = field.fighter(id);
-            let effects = (
-                fighter.conditions,
-                fighter.marks.len(),
-                fighter.spell.is_some(),
-            );
-            (field.hp.of(id), field.roster.members[id].kind, effects)
-        };
+        let traits = |id: Id| self.traits(id);
         // Equal foes mostly stand side by side.
         let mut rest = ids;
         while let Some(&id) = rest.first() {
@@ -80,11 +87,13 @@ impl Tactician<'_> {
     /// Puts first the foes that an area does most against, and leaves out those that it had better spare.
     pub fn sort_for_area(mut self, attack: usize, foes: &mut Vec<Id>) {
         self.is_aiming = true;
-        let mut weighed = Vec::from_iter(
-            foes.iter()
-                .map(|&foe| (self.worth_of_attack(self.me, attack, foe, 0), foe)),
-        );
-        weighed.retain(|(worth, _)| *worth >= 0.0);
+        let mut weighed = Vec::with_capacity(foes.len());
+        for equals in foes.chunk_by(|&a, &b| self.traits(a) == self.traits(b)) {
+            let worth = self.worth_of_attack(self.me, attack, equals[0], 0);
+            if worth >= 0.0 {
+                weighed.extend(equals.iter().map(|&foe| (worth, foe)));
+            }
+        }
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
         *foes = weighed.into_iter().map(|(_, foe)| foe).collect();
     }

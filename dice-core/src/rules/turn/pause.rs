@@ -47,16 +47,23 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    /// Takes over the room of another's lists, which saves a new one from allocating.
-    pub fn reuse_lists_of(&mut self, old: Self) {
-        fn emptied<T>(mut list: Vec<T>) -> Vec<T> {
+    /// Starts from a new state, but keeps the room of its lists, which saves allocating.
+    #[inline]
+    pub fn begin_again(&mut self, state: State) {
+        fn emptied<T>(list: &mut Vec<T>) -> Vec<T> {
             list.clear();
-            list
+            std::mem::take(list)
         }
-        self.state.agenda = emptied(old.state.agenda);
-        self.state.granted = emptied(old.state.granted);
-        self.state.queue = emptied(old.state.queue);
-        self.changes.events = emptied(old.changes.events);
+        self.state = State {
+            agenda: emptied(&mut self.state.agenda),
+            granted: emptied(&mut self.state.granted),
+            queue: emptied(&mut self.state.queue),
+            ..state
+        };
+        self.changes = Changes {
+            events: emptied(&mut self.changes.events),
+            ..Changes::default()
+        };
     }
 }
 
