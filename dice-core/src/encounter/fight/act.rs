@@ -219,7 +219,10 @@ impl<'a> Fight<'a> {
                 });
             }
             Pause::Offer => self.offer(act)?,
-            Pause::Outward(deed) => self.carry_out(act, deed)?,
+            Pause::Outward => {
+                let deed = act.trail.state.take_deed();
+                self.carry_out(act, deed)?
+            }
             Pause::TurnOver => return Ok(true),
             Pause::Done => {
                 if act.has_attacked {

@@ -6,7 +6,7 @@ use super::axes::Op;
 use super::state::State;
 use crate::Outcome;
 use crate::attack::Blow;
-use crate::rules::{Outward, Window};
+use crate::rules::Window;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Event {
@@ -77,6 +77,8 @@ impl From<State> for Trail {
 }
 
 /// Why a state cannot move on until its driver has answered.
+///
+/// It holds no more than a number. Copying a larger one took a tenth of a simulation's time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pause {
     /// Whom the [volley](State::volley) reaches next, if anyone.
@@ -106,7 +108,7 @@ pub(crate) enum Pause {
     /// A rule that the target may use.
     Defence(usize),
     /// A rule does something beyond its owner's counters and blows.
-    Outward(Outward),
+    Outward,
     /// The creature's own turn is over. What follows is its part in the target's.
     TurnOver,
     /// The state is the start of the next round, or it has done all that it was opened for.

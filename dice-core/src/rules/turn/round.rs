@@ -8,6 +8,7 @@ use super::interpreter::Interpreter;
 use super::order::BRIEF_PERIODS;
 use super::pause::{Event, Pause, Step, Trail};
 use super::state::{Order, Stage, State, Task, Volley};
+use super::window::LONGEST_QUEUE;
 use crate::attack::Rerolls;
 use crate::error::quote;
 use crate::rules::{AppliesTo, BONUS, Bar, Model, Period, Window};
@@ -50,8 +51,12 @@ impl Interpreter<'_> {
     /// Moves on until the driver is needed.
     pub fn run(&self, trail: &mut Trail) -> Result<Pause> {
         while trail.changes.events.len() <= LONGEST_RUN {
-            if let Step::Paused(pause) = self.step(trail)? {
+            if let Step::Paused(pause) = self.step(trail) {
                 return Ok(pause);
+            }
+            if trail.state.queue.len() > LONGEST_QUEUE {
+                let sources = trail.state.queue.iter().filter_map(|order| order.source);
+                return Err(endless_loop(self.model, sources));
             }
         }
         let is_granted = trail
@@ -69,22 +74,19 @@ impl Interpreter<'_> {
         ))
     }
 
-    fn step(&self, trail: &mut Trail) -> Result<Step> {
+    fn step(&self, trail: &mut Trail) -> Step {
         let state = &mut trail.state;
-        Ok(match state.agenda.last() {
+        match state.agenda.last() {
             None => self.step_round(trail),
             Some(&Task::Attack(phase)) => self.step_attack(trail, phase),
             Some(&Task::Save(rule, phase)) => self.step_save(trail, rule, phase),
-            Some(Task::Window(_)) => self.step_window(trail)?,
+            Some(Task::Window(_)) => self.step_window(trail),
             Some(&Task::Fire(rule)) => self.fire(trail, rule),
             Some(&Task::Cast(rule)) => {
                 state.go_on_with(Task::Fire(rule));
                 Step::Paused(Pause::Cast(rule))
             }
-            Some(&Task::Outward(deed)) => {
-                state.agenda.pop();
-                Step::Paused(Pause::Outward(deed))
-            }
+            Some(Task::Outward(_)) => Step::Paused(Pause::Outward),
             Some(Task::Deal(_)) => self.await_damage(trail),
             Some(Task::Volley(_)) => Step::Paused(Pause::Aim),
             Some(Task::PickDice) if state.attack().rerolls == Rerolls::default() => {
@@ -93,7 +95,7 @@ impl Interpreter<'_> {
             }
             Some(Task::PickDice) => Step::Paused(Pause::PickDice),
             Some(Task::Opportunity { .. }) => self.step_opportunity(trail),
-        })
+        }
     }
 
     fn step_round(&self, trail: &mut Trail) -> Step {

@@ -257,6 +257,14 @@ impl State {
         }
     }
 
+    /// Hands the deed that waits to the driver.
+    pub fn take_deed(&mut self) -> Outward {
+        match self.agenda.pop() {
+            Some(Task::Outward(deed)) => deed,
+            _ => unreachable!("only a deed is carried out"),
+        }
+    }
+
     /// The rule whose save is under way.
     pub fn saving_rule(&self) -> Option<usize> {
         self.agenda.iter().rev().find_map(|task| match task {

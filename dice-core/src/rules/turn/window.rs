@@ -4,9 +4,7 @@ use super::axes::Op;
 use super::interpreter::Interpreter;
 use super::order::{Batch, Batches, changes_roll, reads_roll};
 use super::pause::{Event, Pause, Step, Trail};
-use super::round::endless_loop;
 use super::state::{OpenWindow, Stage, State, Task};
-use crate::Result;
 use crate::data::{Places, insert_place};
 use crate::rules::{AppliesTo, Decider, Rule, Window};
 
@@ -101,7 +99,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn step_window(&self, trail: &mut Trail) -> Result<Step> {
+    pub(super) fn step_window(&self, trail: &mut Trail) -> Step {
         let state = &mut trail.state;
         if state
             .attack
@@ -121,14 +119,14 @@ impl<'a> Interpreter<'a> {
         if window == Window::RollSeen && state.d20().is_some_and(|d20| !d20.check.is_rolled()) {
             if is_guest || state.awaits_others(window) || self.rules_to_come(state).next().is_some()
             {
-                return Ok(Step::Paused(Pause::ShowRoll));
+                return Step::Paused(Pause::ShowRoll);
             }
             return self.close(state);
         }
         let batches = role.map(|role| self.batches(state, window, role));
         if let Some(batch) = batches.map(|all| &all.0[usize::from(is_late)]) {
             if let Some(&rule) = batch.automatic.get(cursor) {
-                return Ok(self.try_automatic(trail, rule));
+                return self.try_automatic(trail, rule);
             }
             // A driver that picks the target knows best which rules apply.
             let is_left_to_driver = state.watched.has(window) && !window.is_in_attack();
@@ -137,14 +135,14 @@ impl<'a> Interpreter<'a> {
                 false => self.applies(state, rule),
             };
             if cursor != PASSED && batch.optional.iter().any(is_offered) {
-                return Ok(Step::Paused(Pause::Offer));
+                return Step::Paused(Pause::Offer);
             }
             if let Some(&rule) = batch
                 .defensive
                 .iter()
                 .find(|&&rule| self.applies(state, rule))
             {
-                return Ok(Step::Paused(Pause::Defence(rule)));
+                return Step::Paused(Pause::Defence(rule));
             }
         }
         let is_last = is_late
@@ -156,9 +154,9 @@ impl<'a> Interpreter<'a> {
         (open.is_late, open.cursor) = (true, 0);
         // The roll is as its maker leaves it, and the others have the last word on it.
         if !is_guest && state.awaits_others(window) && state.asks_others(window) {
-            return Ok(Step::Paused(Pause::Others(window)));
+            return Step::Paused(Pause::Others(window));
         }
-        Ok(Step::Moved)
+        Step::Moved
     }
 
     /// The rules of the open window that may yet be used.
@@ -240,7 +238,7 @@ impl<'a> Interpreter<'a> {
         });
     }
 
-    fn close(&self, state: &mut State) -> Result<Step> {
+    fn close(&self, state: &mut State) -> Step {
         if state.window() == Window::Action && state.open_window().taken.is_empty() {
             state.stage = Stage::TurnEnd;
         }
@@ -248,12 +246,6 @@ impl<'a> Interpreter<'a> {
         if state.save.is_none() {
             state.queue.extend(state.granted.drain(..).rev());
         }
-        if state.queue.len() > LONGEST_QUEUE {
-            return Err(endless_loop(
-                self.model,
-                state.queue.iter().filter_map(|order| order.source),
-            ));
-        }
-        Ok(Step::Moved)
+        Step::Moved
     }
 }

@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
             Pause::Defence(rule) => Stop::Defence(rule),
             Pause::Done => Stop::RoundOver,
             // A stated target does nothing, and nobody else is there.
-            Pause::Others(_) | Pause::Cast(_) | Pause::Outward(_) | Pause::TurnOver => {
+            Pause::Others(_) | Pause::Cast(_) | Pause::Outward | Pause::TurnOver => {
                 return Ok(None);
             }
         }))
