@@ -81,9 +81,7 @@ fn fill_in(playbook: &mut Playbook, roster: &Roster) {
                     &playbook.profiles[attacker],
                     playbook.matchups(roster, attacker, defender),
                 );
-                let mean = |&(attack, times): &(usize, f64)| {
-                    times * matchups[attack].mean(&profile.strikes[attack], Edge::default())
-                };
+                let mean = |&(attack, times): &(usize, f64)| times * matchups[attack].usual;
                 share * profile.habits.routine.iter().map(mean).sum::<f64>()
             };
             samples[side.other() as usize].iter().map(by).sum::<f64>() + 0.01

@@ -36,8 +36,11 @@ impl Pick {
                 count,
                 ..
             } => {
-                let edge = Edge::of_modes(field.edges(actor, foe, model.attacks[attack].is_ranged));
-                f64::from(count) * matchups[attack].mean(&profile.strikes[attack], edge)
+                let mean = match field.edges(actor, foe, model.attacks[attack].is_ranged) {
+                    (false, false) => matchups[attack].usual,
+                    modes => matchups[attack].mean(&profile.strikes[attack], Edge::of_modes(modes)),
+                };
+                f64::from(count) * mean
             }
             _ => 0.0,
         };

@@ -268,6 +268,7 @@ impl Playbook {
             kind.model
                 .attacks
                 .iter()
+                .zip(&self.profiles[attacker].strikes)
                 .map(|attack| Matchup::new(kind, attack, (stats, regeneration), &self.means))
                 .collect()
         };

@@ -148,6 +148,8 @@ pub(super) struct Matchup {
     pub damage: f64,
     pub crit_share: f64,
     pub stops_regeneration: bool,
+    /// Its mean with no further edge.
+    pub usual: f64,
 }
 
 /// The roll of a challenge against a defender, and what the challenge and the defender do to it.
@@ -178,7 +180,7 @@ pub(super) fn roll_of(challenge: &Challenge, defender: &Stats, means: &Means) ->
 impl Matchup {
     pub fn new(
         kind: &Kind,
-        attack: &Attack,
+        (attack, strike): (&Attack, &Strike),
         (defender, regeneration): (&Stats, Option<&Regeneration>),
         means: &Means,
     ) -> Self {
@@ -208,13 +210,16 @@ impl Matchup {
         let stops = |own: &Regeneration| {
             terms().any(|term| own.is_stopped_by(term.kind.as_deref().unwrap_or(main)))
         };
-        Self {
+        let mut matchup = Self {
             roll,
             edge,
             damage,
             crit_share,
             stops_regeneration: regeneration.is_some_and(stops),
-        }
+            usual: 0.0,
+        };
+        matchup.usual = matchup.mean(strike, Edge::default());
+        matchup
     }
 
     /// Its odds under all that edits it, and the mean damage when it lands and when it does not.

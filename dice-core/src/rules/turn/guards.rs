@@ -73,7 +73,7 @@ impl Interpreter<'_> {
     }
 
     /// The rest of a guard, but for facts, hit points and axes.
-    fn meets(&self, state: &State, guard: &Guard) -> bool {
+    pub(super) fn meets(&self, state: &State, guard: &Guard) -> bool {
         let d20_fits = |d20: &D20| {
             let face = d20.natural.map(u32::from);
             accepts(&guard.outcomes, d20.outcome)

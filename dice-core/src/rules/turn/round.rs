@@ -11,7 +11,7 @@ use super::state::{Order, Stage, State, Task, Volley};
 use super::window::LONGEST_QUEUE;
 use crate::attack::Rerolls;
 use crate::error::quote;
-use crate::rules::{AppliesTo, BONUS, Bar, Model, Period, Window};
+use crate::rules::{BONUS, Bar, Model, Period, Window};
 use crate::{Error, ErrorKind, Result};
 
 /// Only the action window reopens, so a run this long without a fork is going round it.
@@ -125,7 +125,7 @@ impl Interpreter<'_> {
             Stage::Listed(attack, made) => self.step_listed(state, attack, made),
             Stage::Action => {
                 self.reset(state, Period::Action);
-                state.push_window(Window::Action, Some(AppliesTo::OwnAttacks));
+                self.open_actions(state);
             }
             Stage::TurnEnd => {
                 state.stage = Stage::Handover;

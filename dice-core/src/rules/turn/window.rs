@@ -83,13 +83,27 @@ impl<'a> Interpreter<'a> {
     /// Opens a window of the creature's own, if anyone could act in it.
     #[inline]
     pub fn open(&self, state: &mut State, window: Window) {
-        if self
-            .batches(state, window, AppliesTo::OwnAttacks)
-            .is_empty()
-        {
+        let batches = self.batches(state, window, AppliesTo::OwnAttacks);
+        // With no die to show and nobody else to ask, only a rule could change what guards see.
+        let is_settled =
+            window.is_in_attack() && window != Window::RollSeen && !state.awaits_others(window);
+        let is_ruled_out = |rule: usize| !self.meets(state, &self.model.rules[rule].guard);
+        if batches.is_empty() || (is_settled && batches.all().all(is_ruled_out)) {
             self.open_to_others(state, window);
         } else {
             state.push_window(window, Some(AppliesTo::OwnAttacks));
+        }
+    }
+
+    /// Opens the window of actions, or ends the turn if none can be paid for.
+    pub(super) fn open_actions(&self, state: &mut State) {
+        let mut rules = self.order.rules(AppliesTo::OwnAttacks, Window::Action);
+        let is_at_hand = |rule: usize| {
+            self.may_afford(state, rule) || self.can_pay(state, &self.model.rules[rule].cost)
+        };
+        match rules.any(is_at_hand) {
+            true => state.push_window(Window::Action, Some(AppliesTo::OwnAttacks)),
+            false => state.stage = Stage::TurnEnd,
         }
     }
 
