@@ -293,38 +293,36 @@ impl<'a> Fight<'a> {
         match offered[..] {
             [] => None,
             _ if field.fighter(actor).conditions.incapacitate() => None,
-            _ if self.hero == Some(actor) => {
-                let (foes, usual) = (
-                    field.in_reach(actor, false),
-                    Tactician::new(field, actor).choose_freely(act, &offered),
-                );
-                let mut picks = vec![None];
-                for &rule in &offered {
-                    let is_aimed = field.playbook.is_aimed(self.roster, actor, rule)
-                        && self.roster.aims[Side::Party as usize] == Aim::By(Focus::Best);
-                    let mut targets = Vec::from_iter(
-                        [act.focus].into_iter().chain(
-                            foes.iter()
-                                .map(|&foe| Some(foe))
-                                .filter(|&foe| foe != act.focus),
-                        ),
-                    );
-                    targets.retain(|&target| field.can_aim(actor, rule, target));
-                    targets.truncate(if is_aimed { usize::MAX } else { 1 });
-                    picks.extend(
-                        targets
-                            .into_iter()
-                            .map(|target| Some(Pick { rule, target })),
-                    );
-                }
-                self.luck.choose(usual, picks)
-            }
+            _ if self.hero == Some(actor) => self.let_the_hero_pick(act, &offered),
             _ => Pick::plain(field, actor, &offered, act.focus)
                 .or_else(|| Tactician::new(field, actor).choose_freely(act, &offered)),
         }
     }
 
+    /// Leaves the same choice to the script, with every option at every target.
+    #[cold]
+    fn let_the_hero_pick(&mut self, act: &Act, offered: &[usize]) -> Option<Pick> {
+        let (actor, field) = (act.actor, &self.field);
+        let usual = Tactician::new(field, actor).choose_freely(act, offered);
+        let is_free_to_aim = self.roster.aims[Side::Party as usize] == Aim::By(Focus::Best);
+        let foes = field.in_reach(actor, false);
+        let others = foes
+            .iter()
+            .map(|&foe| Some(foe))
+            .filter(|&foe| foe != act.focus);
+        let mut picks = vec![None];
+        for &rule in offered {
+            let is_aimed = is_free_to_aim && field.playbook.is_aimed(self.roster, actor, rule);
+            let targets = [act.focus].into_iter().chain(others.clone());
+            let targets = targets.filter(|&target| field.can_aim(actor, rule, target));
+            let targets = targets.take(if is_aimed { usize::MAX } else { 1 });
+            picks.extend(targets.map(|target| Some(Pick { rule, target })));
+        }
+        self.luck.choose(usual, picks)
+    }
+
     /// A choice in the midst of a check, or in answer to something.
+    #[inline(never)]
     fn pick_in_answer(&mut self, act: &mut Act) -> Result<Option<Pick>> {
         let applying = |rules: &Interpreter, trail: &mut Trail| -> Offered {
             rules

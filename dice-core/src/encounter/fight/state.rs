@@ -77,10 +77,17 @@ impl<'a> Fight<'a> {
     /// Adds to the story, if one is being told.
     pub(super) fn tell(&mut self, event: impl FnOnce(&Self) -> String) {
         if self.story.is_some() {
-            let event = event(self);
-            self.story
-                .iter_mut()
-                .for_each(|story| story.tell(event.clone()));
+            self.write_down(event);
+        }
+    }
+
+    /// Kept apart, so that a simulation's code stays small.
+    #[cold]
+    #[inline(never)]
+    fn write_down(&mut self, event: impl FnOnce(&Self) -> String) {
+        let event = event(self);
+        if let Some(story) = &mut self.story {
+            story.tell(event);
         }
     }
 

@@ -44,6 +44,7 @@ struct Plan(SmallVec<[usize; LONGEST_PLAN]>, f64);
 
 impl Tactician<'_> {
     /// A choice of this creature's own, between its attacks.
+    #[inline(never)]
     pub fn choose_freely(&self, act: &Act, offered: &[usize]) -> Option<Pick> {
         let (kind, state) = (self.kind(self.me), &act.trail.state);
         let concentration = self.worth_of_concentration(act.focus);

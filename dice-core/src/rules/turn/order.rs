@@ -12,7 +12,6 @@ use crate::rules::{
 };
 
 /// The early or the late rules of a window.
-#[derive(Default)]
 pub(super) struct Batch {
     /// The forced rules, then those with a fixed policy.
     pub automatic: Vec<usize>,
@@ -52,9 +51,12 @@ impl Batch {
     }
 }
 
-/// The early and the late batch of a window.
-#[derive(Default)]
-pub(super) struct Batches(pub [Batch; 2]);
+/// The rules of a window.
+pub(super) struct Batches {
+    pub early_and_late: [Batch; 2],
+    /// Those of both, in the order that they come up.
+    all: Vec<usize>,
+}
 
 struct ByWindow {
     batches: [Batches; Window::COUNT],
@@ -193,16 +195,20 @@ impl Batches {
         let may_wait = |&rule: &usize| rules[rule].is_optional() && !changes_roll(&rules[rule]);
         late.extend(early.iter().copied().filter(may_wait));
         late.sort_unstable();
-        Self([Batch::of(rules, &early), Batch::of(rules, &late)])
+        let early_and_late = [Batch::of(rules, &early), Batch::of(rules, &late)];
+        Self {
+            all: early_and_late.iter().flat_map(Batch::all).collect(),
+            early_and_late,
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().flat_map(Batch::all)
+        self.all.iter().copied()
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(Batch::is_empty)
+        self.all.is_empty()
     }
 }
 

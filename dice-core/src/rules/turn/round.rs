@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, Result};
 const LONGEST_RUN: usize = 100_000;
 
 /// The error for a turn that these rules keep going.
+#[cold]
 pub(crate) fn endless_loop(model: &Model, rules: impl IntoIterator<Item = usize>) -> Error {
     let prolongs = |&rule: &usize| {
         model.rules[rule].window == Window::Action || model.rules[rule].grants_attacks()

@@ -72,7 +72,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn open_batch(&self, state: &State) -> Option<&'a Batch> {
-        Some(&self.open_batches(state)?.0[usize::from(state.open_window().is_late)])
+        Some(&self.open_batches(state)?.early_and_late[usize::from(state.open_window().is_late)])
     }
 
     /// The optional rules of the open window, whether or not they apply.
@@ -138,7 +138,7 @@ impl<'a> Interpreter<'a> {
             return self.close(state);
         }
         let batches = role.map(|role| self.batches(state, window, role));
-        if let Some(batch) = batches.map(|all| &all.0[usize::from(is_late)]) {
+        if let Some(batch) = batches.map(|all| &all.early_and_late[usize::from(is_late)]) {
             if let Some(&rule) = batch.automatic.get(cursor) {
                 return self.try_automatic(trail, rule);
             }
@@ -160,7 +160,8 @@ impl<'a> Interpreter<'a> {
             }
         }
         let is_last = is_late
-            || (!state.awaits_others(window) && batches.is_none_or(|all| all.0[1].is_empty()));
+            || (!state.awaits_others(window)
+                && batches.is_none_or(|all| all.early_and_late[1].is_empty()));
         if is_last {
             return self.close(state);
         }
