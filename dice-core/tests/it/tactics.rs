@@ -41,7 +41,13 @@ fn the_order_of_a_list_changes_nothing_but_noise() {
 #[test]
 fn one_more_option_costs_nothing() {
     let usual = win(party(5), &["4 hill giants"]);
-    for spell in ["blindness deafness", "haste", "hideous laughter"] {
+    for spell in [
+        "blindness deafness",
+        "false life",
+        "haste",
+        "heroism",
+        "hideous laughter",
+    ] {
         let [fighter, cleric, rogue, wizard] = party(5);
         let richer = win(
             [fighter, cleric, rogue, wizard.spell(spell)],
@@ -91,6 +97,15 @@ fn a_policy_fixes_a_habit() {
 }
 
 #[test]
+fn a_troll_gets_fire() {
+    let fight = Encounter::new(party(7), ["5 trolls"]);
+    let turns = (0..10).flat_map(|seed| fight.replay(seed).unwrap().turns);
+    let told: String = turns.flat_map(|turn| turn.events).collect();
+    let castings = |spell: &str| told.matches(&format!("casts {spell}")).count();
+    assert!(castings("Fireball") > 10 + 5 * castings("Lightning Bolt"));
+}
+
+#[test]
 fn a_smite_is_weighed_early_but_used_only_on_a_hit() {
     let fight = Encounter::new([preset("paladin 2")], ["ogre"]).rounds(1);
     assert!(fight.solve().unwrap().figures().creatures[0].dealt.to_f64() > 10.0);
@@ -102,6 +117,7 @@ fn tactics_come_near_a_lone_heros_best_play() {
         ("fighter 1", "bugbear warrior"),
         ("rogue 1", "goblin warrior"),
         ("barbarian 2", "dire wolf"),
+        ("warlock 1", "goblin warrior"),
     ] {
         let fight = Encounter::new([hero], [foe]);
         let (best, usual) = (

@@ -182,7 +182,14 @@ impl<'a> Tactician<'a> {
                     ..more
                 };
         }
-        let (odds, landed, missed) = matchup.under(strike, edge);
+        let (odds, mut landed, mut missed) = matchup.under(strike, edge);
+        let mends = self
+            .regeneration(target)
+            .filter(|_| !matchup.stops_regeneration);
+        if let Some(amount) = mends.filter(|_| own.area > 1 && landed < self.hp(target)) {
+            // An area's wounds are spread too thin to be followed up before they close.
+            (landed, missed) = ((landed - amount).max(0.0), (missed - amount).max(0.0));
+        }
 
         let mut follow_ups = 0.0;
         if landed < self.hp(target) {
@@ -214,12 +221,17 @@ impl<'a> Tactician<'a> {
         }
     }
 
+    /// What a creature regains as its next turn starts, unless some types of damage stop that first.
+    fn regeneration(&self, id: Id) -> Option<f64> {
+        let own = self.profile(id).regeneration.as_ref()?;
+        self.field.can_pay(id, own.rule).then_some(own.amount)
+    }
+
     fn worth_of_stopping_regeneration(&self, id: Id) -> f64 {
-        let own = self.profile(id).regeneration.as_ref();
-        let Some(own) = own.filter(|own| self.field.can_pay(id, own.rule)) else {
+        let Some(amount) = self.regeneration(id) else {
             return 0.0;
         };
-        let mut worth = own.amount * self.price_of_hp(id);
+        let mut worth = amount * self.price_of_hp(id);
         if self.kind(id).stats.lingers {
             // Or else it gets up again.
             let falls_soon = 1.0 - ramp(self.hp(id) / self.threat_against(id), 0.5, 1.5);

@@ -69,6 +69,8 @@ impl Tactician<'_> {
             // A spell on its caster may break before it has served one round.
             _ if bearer == owner => BLESSING * blend(1.0, holds, 0.6),
             _ if counter.on_ally && counter.concentration => BLESSING,
+            // A blow may free its bearer before it has lost one turn.
+            _ if counter.on_damage == Some(OnDamage::Save) => 0.7,
             _ => 1.0,
         };
         weight * kept(turns, stays)

@@ -256,7 +256,7 @@ impl<'a> Forecast<'a> {
         buyers.map(|other| self.damage(other)).fold(0.0, f64::max)
     }
 
-    /// With two rounds of what the lasting counters that it raises bring.
+    /// With two rounds of what the lasting counters that it raises bring, or one if they need concentration.
     fn damage(&self, rule: &Rule) -> f64 {
         let later = |counter: usize| {
             let rules = self.playbook.profiles[self.own].dependents[counter]
@@ -277,7 +277,8 @@ impl<'a> Forecast<'a> {
                 .filter(|other| !other.window.is_in_attack())
                 .map(|other| self.at_once(other))
                 .fold(0.0, f64::max);
-            if self.kind.counter(counter).lasts() {
+            let own = self.kind.counter(counter);
+            if own.lasts() && !own.concentration {
                 2.0 * best
             } else {
                 best
