@@ -159,7 +159,7 @@ fn a_save_in_answer_to_an_attack_meets_the_attackers_own_rules() {
 fn a_spell_that_is_cast_by_habit_ends_the_last() {
     let caster = toml(
         "defences = { ac = 11, hp = 50, saves = { con = 20 } }
-        slots = { 5 = 2 }
+        slots = [0, 0, 0, 0, 2]
         features = [{ name = 'hold_monster', dc = 40 }]
         policies = { hold_monster = 'first_hit' }",
     );

@@ -94,6 +94,11 @@ impl<'a> Interpreter<'a> {
         let on_own_turn = !state.is_off_turn();
         let is_in_blow = state.save.is_none()
             && (Window::BeforeRoll..=Window::DamageSeen).contains(&rule.window);
+        // What a defender deals goes to the attacker, and not into the blow that it is about to take.
+        let is_a_defence = matches!(
+            rule.applies_to,
+            AppliesTo::AttacksOnSelf | AppliesTo::AttacksOnSide
+        );
         match rule.effects[place] {
             Effect::Set(counter, value) => {
                 self.operate(trail, Op::Set(counter, value, on_own_turn))
@@ -128,7 +133,9 @@ impl<'a> Interpreter<'a> {
             Effect::EndAttacks => state.end_attacks(),
             Effect::ForgoAttack => state.attack_mut().is_forgone = true,
             Effect::AnotherTurn => state.has_another_turn = true,
-            Effect::Deal(damage) if is_in_blow => state.attack_mut().blow.add(damage, false),
+            Effect::Deal(damage) if is_in_blow && !is_a_defence => {
+                state.attack_mut().blow.add(damage, false)
+            }
             Effect::Deal(damage) => {
                 let target = rule.guard.target.unwrap_or(state.target());
                 state
