@@ -28,7 +28,14 @@ impl Tactician<'_> {
             &self.field.fighter(self.me).counters,
         );
         let (waste, chances) = self.waste_and_chances(rule);
-        let thrift = blend(LEAST_THRIFT, MOST_THRIFT, self.calm);
+        // Even in an easy fight, few take a blow to save a slot.
+        let is_for_attack = rule.applies_to == AppliesTo::OwnAttacks;
+        let calm = if is_for_attack {
+            self.calm
+        } else {
+            self.calm / 4.0
+        };
+        let thrift = blend(LEAST_THRIFT, MOST_THRIFT, calm);
         let of = |&(counter, amount): &(usize, u32)| {
             let betters = habits.betters[counter].iter();
             let at_hand: u32 = betters.map(|&other| counters[other].value).sum();
