@@ -1,9 +1,12 @@
 """How well encounters are played: five properties, over fights that fill the book's budgets."""
 
+import functools
 import random
+import re
 import statistics
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from harness import table
@@ -14,25 +17,67 @@ LEVELS = [1, 3, 5, 9, 13, 17]
 LABELS = ["low", "moderate", "high"]
 CLASSES = ["fighter", "cleric", "rogue", "wizard"]
 FIGHTS_OF_A_LABEL = 20
-TRIALS, MORE_TRIALS = 400, 6000
-MORE_SPELLS = ["haste", "hideous laughter", "hold person", "bane", "fear", "wall of fire"]
+FEWEST_TRIALS = 400
+# Of one chance to win. A difference of two has about 0.8 points.
+STANDARD_ERROR = 0.006
+MORE_SPELLS = ["haste", "hideous laughter", "hold person", "bane", "fear", "false life"]
+MORE_OPTIONS = {
+    "fighter": ["action surge", "second wind"],
+    "cleric": ["bless", "cure wounds", "divine spark"],
+    "rogue": ["steady aim", "uncanny dodge"],
+}
 DUELS = [
     *[(f"{name} 3", "ogre") for name in ("fighter", "barbarian")],
     *[(f"{name} 2", "dire wolf") for name in ("fighter", "barbarian", "rogue", "monk")],
     *[(f"{name} 1", "bugbear warrior") for name in ("fighter", "barbarian", "rogue", "monk")],
     *[(f"{name} 1", "goblin warrior") for name in ("warlock", "wizard")],
 ]
-Fight = tuple[list[dc.Build], list[str]]
+Party = list[dc.Build]
 
 
-def party_of(level: int) -> list[dc.Build]:
+def win(party: Sequence[dc.Build], enemies: Sequence[str], trials: int, seed: int = 1) -> float:
+    return float(dc.Encounter(party=party, enemies=enemies).simulate(trials, seed=seed).win)
+
+
+@functools.cache
+def party_of(level: int) -> Party:
     return [dc.Build.preset(f"{name}_2024").replace(level=level) for name in CLASSES]
+
+
+@dataclass
+class Fight:
+    level: int
+    enemies: list[str]
+
+    @functools.cached_property
+    def trials(self) -> int:
+        """A close fight needs more of them."""
+        rough = win(party_of(self.level), self.enemies, FEWEST_TRIALS, seed=0)
+        return max(FEWEST_TRIALS, round(rough * (1 - rough) / STANDARD_ERROR**2))
+
+    @functools.cached_property
+    def usual(self) -> float:
+        return win(party_of(self.level), self.enemies, self.trials)
+
+    def change_when_reversed(self) -> float:
+        party = party_of(self.level)[::-1]
+        return abs(win(party, self.enemies[::-1], self.trials) - self.usual)
+
+    def greatest_change(self, parties: list[Party], sign: int) -> float:
+        """The parties are thinned to a quarter at a time. The last is measured with fresh dice."""
+        trials = 2 * self.trials // (5 * len(parties))
+        while len(parties) > 1:
+            scores = [sign * win(party, self.enemies, max(20, trials), trials) for party in parties]
+            ranked = sorted(zip(scores, parties, strict=True), key=lambda own: -own[0])
+            parties = [party for _, party in ranked[: max(1, len(parties) // 4)]]
+            trials = 4 * trials + 2
+        return sign * (win(parties[0], self.enemies, self.trials) - self.usual)
 
 
 def fights(level: int, label: str, xp_of: dict[str, int]) -> Iterator[Fight]:
     """Up to eight monsters of one or two kinds, which take at least nine tenths of the budget."""
-    party, chance = party_of(level), random.Random(f"{level} {label}")
-    budget = dc.Encounter(party=party, enemies=["wolf"]).difficulty.budgets[label]
+    chance = random.Random(f"{level} {label}")
+    budget = dc.Encounter(party=party_of(level), enemies=["wolf"]).difficulty.budgets[label]
     names = [name for name, xp in xp_of.items() if budget / 40 <= xp <= budget]
     found = 0
     while found < FIGHTS_OF_A_LABEL:
@@ -40,48 +85,41 @@ def fights(level: int, label: str, xp_of: dict[str, int]) -> Iterator[Fight]:
         xp = sum(xp_of[name] * count for name, count in counts.items())
         if 0.9 * budget <= xp <= budget and sum(counts.values()) <= 8:
             found += 1
-            yield party, [f"{count} {name}" for name, count in counts.items()]
+            yield Fight(level, [f"{count} {name}" for name, count in counts.items()])
 
 
-def win(party: Sequence[dc.Build], enemies: Sequence[str], trials: int = TRIALS) -> float:
-    return float(dc.Encounter(party=party, enemies=enemies).simulate(trials, seed=1).win)
-
-
-def with_member(party: list[dc.Build], place: int, **keys: Any) -> list[dc.Build]:
+def with_member(party: Party, place: int, **keys: Any) -> Party:
     return [member.replace(**keys) if own == place else member for own, member in enumerate(party)]
 
 
-def richer(party: list[dc.Build]) -> Iterator[list[dc.Build]]:
-    for spell in MORE_SPELLS:
-        yield with_member(party, 3, spells=[*party[3].to_dict()["spells"], spell])
+@functools.cache
+def richer(level: int) -> list[Party]:
+    party = party_of(level)
+    known = party[3].to_dict()["spells"]
+    return [with_member(party, 3, spells=[*known, spell]) for spell in MORE_SPELLS]
 
 
-def habits(party: list[dc.Build]) -> Iterator[list[dc.Build]]:
-    """Always and never, for Action Surge and for each spell that the level allows."""
-    for place, member in enumerate(party):
+@functools.cache
+def with_habits(level: int) -> list[Party]:
+    """Always and never, for each spell and each of some features that the level allows."""
+    party, others = party_of(level), []
+    for place, (name, member) in enumerate(zip(CLASSES, party, strict=True)):
         listed = member.to_dict().get("spells", [])
         spells = [spell if isinstance(spell, str) else spell["name"] for spell in listed]
-        for option in spells or ["action_surge"]:
-            for policy in ("always", "never"):
-                try:
-                    other = with_member(party, place, policies={option: policy})
-                    win(other, ["wolf"], 1)
-                except dc.BuildError:
-                    break
-                yield other
-
-
-def greatest_change(fight: Fight, others: Iterator[list[dc.Build]], sign: int) -> float:
-    """The best or the worst of the others is found roughly, and then played again to measure it."""
-    party, enemies = fight
-    extreme = max(others, key=lambda other: sign * win(other, enemies))
-    return sign * (win(extreme, enemies, MORE_TRIALS) - win(party, enemies, MORE_TRIALS))
+        sheet = member.to_text().lower()
+        for option in [*spells, *MORE_OPTIONS.get(name, [])]:
+            if re.search(rf"\b{option}\b", sheet) and option != "mage armor":
+                others += [
+                    with_member(party, place, policies={option: policy})
+                    for policy in ("always", "never")
+                ]
+    return others
 
 
 def duel_gaps() -> Iterator[float]:
     for hero, foe in DUELS:
         fight = dc.Encounter(party=[hero], enemies=[foe])
-        yield float(fight.solve().win - fight.simulate(4 * MORE_TRIALS, seed=1).win)
+        yield float(fight.solve().win - fight.simulate(24_000, seed=1).win)
 
 
 def property_row(name: str, bound: int, changes: Sequence[float]) -> list[object]:
@@ -93,38 +131,29 @@ def property_row(name: str, bound: int, changes: Sequence[float]) -> list[object
 def print_tables() -> None:
     warnings.simplefilter("ignore")
     xp_of = {name: monster.xp or 0 for name, monster in dc.monsters().items() if name != "goblin"}
-    played = {
-        (level, label): [(fight, win(*fight)) for fight in fights(level, label, xp_of)]
-        for level in LEVELS
-        for label in LABELS
+    cells = {
+        (level, label): list(fights(level, label, xp_of)) for level in LEVELS for label in LABELS
     }
-    means = {key: statistics.mean(chance for _, chance in own) for key, own in played.items()}
+    means = {key: statistics.mean(fight.usual for fight in own) for key, own in cells.items()}
     table(
         ["Level", "Low (goal 95%)", "Moderate (85%)", "High (55%)"],
         ([level, *(f"{means[level, label]:.1%}" for label in LABELS)] for level in LEVELS),
     )
 
-    # Where a side is sure to win, no choice shows. So these take each level's closest fights.
-    close = [
-        fight
-        for level in LEVELS
-        for fight, _ in sorted(played[level, "high"], key=lambda own: abs(own[1] - 0.5))[:2]
+    every = [fight for own in cells.values() for fight in own]
+    orders = [fight.change_when_reversed() for fight in every]
+    losses = [fight.greatest_change(richer(fight.level), -1) for fight in every]
+    # No habit can gain more than is left to win.
+    gains = [
+        fight.greatest_change(with_habits(fight.level), 1) if fight.usual < 0.97 else 0.0
+        for fight in every
     ]
-    orders = [abs(win(p, e, MORE_TRIALS) - win(p[::-1], e[::-1], MORE_TRIALS)) for p, e in close]
     table(
         ["Property", "Goal, in points", "Fights within it", "Mean", "Worst"],
         [
             property_row("the change from listing both sides backwards", 2, orders),
-            property_row(
-                "the loss from the worst of six more spells",
-                2,
-                [greatest_change(f, richer(f[0]), -1) for f in close],
-            ),
-            property_row(
-                "the gain from the best fixed habit",
-                3,
-                [greatest_change(f, habits(f[0]), 1) for f in close],
-            ),
+            property_row("the loss from the worst of six more spells", 2, losses),
+            property_row("the gain from the best fixed habit", 3, gains),
             property_row("the gap to a lone hero's best play", 3, list(duel_gaps())),
         ],
     )
